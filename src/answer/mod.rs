@@ -1,0 +1,126 @@
+//! What a question hands back: rows, sentences and descriptions of tables and charts. Plain data.
+
+mod panel;
+pub mod words;
+
+use std::sync::Arc;
+
+use crate::chance::Figure;
+pub use panel::{Cell, Mark, Panel};
+
+/// One line of the tidy table.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Row {
+    /// The leading columns, by name.
+    pub case: Arc<[(&'static str, String)]>,
+    pub metric: Arc<str>,
+    pub outcome: String,
+    pub figure: Figure,
+    /// One value of a distribution, so a rule set that lacks this row gives it no chance at all.
+    pub in_distribution: bool,
+}
+
+/// A figure that sweeps and comparisons follow. An answer's first is its main one.
+#[derive(Debug, Clone)]
+pub struct Headline {
+    /// A column heading, the same in every case.
+    pub label: String,
+    /// The subject of a sentence: "Chaos's chance to win Attack".
+    pub phrase: String,
+    pub figure: Figure,
+}
+
+/// The part of an answer that people read.
+#[derive(Debug, Clone, Default)]
+pub struct Story {
+    /// The answer in a sentence.
+    pub finding: String,
+    /// A shorter finding for a chart, where the sentence is too long.
+    pub title: Option<String>,
+    /// What was asked, in short phrases.
+    pub case: Vec<String>,
+    pub panels: Vec<Panel>,
+    /// Further findings, which hold for this case only.
+    pub notes: Vec<String>,
+    /// What was assumed or left out. These carry over into sweeps and comparisons.
+    pub caveats: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Answer {
+    pub story: Story,
+    pub rows: Vec<Row>,
+    pub headlines: Vec<Headline>,
+    /// Whether any figure rests on the prices.
+    pub priced: bool,
+    /// Doubts about the input, for standard error.
+    pub warnings: Vec<String>,
+    /// House rules that the answer proposes, as TOML.
+    pub proposal: Option<String>,
+    case: Arc<[(&'static str, String)]>,
+}
+
+impl Answer {
+    /// Sets the leading columns of the rows that follow.
+    pub fn start_case(&mut self, columns: &[(&'static str, &dyn ToString)]) {
+        self.case = columns.iter().map(|(name, value)| (*name, value.to_string())).collect();
+    }
+
+    pub fn row(&mut self, metric: &str, outcome: impl ToString, figure: Figure) -> Figure {
+        let shared = self.rows.last().map(|row| row.metric.clone()).filter(|last| **last == *metric);
+        let metric = shared.unwrap_or_else(|| metric.into());
+        self.rows.push(Row {
+            case: self.case.clone(),
+            metric,
+            outcome: outcome.to_string(),
+            figure,
+            in_distribution: false,
+        });
+        figure
+    }
+
+    /// A row for one value of a distribution.
+    pub fn bin(&mut self, metric: &str, outcome: impl ToString, figure: Figure) -> Figure {
+        self.row(metric, outcome, figure);
+        self.rows.last_mut().expect("a row was just added").in_distribution = true;
+        figure
+    }
+
+    /// A row for a metric that has no outcomes.
+    pub fn single(&mut self, metric: &str, figure: Figure) -> Figure {
+        self.row(metric, "", figure)
+    }
+
+    pub fn headline(&mut self, label: impl ToString, phrase: impl ToString, figure: Figure) {
+        self.headlines.push(Headline { label: label.to_string(), phrase: phrase.to_string(), figure });
+    }
+
+    pub fn note(&mut self, note: impl ToString) {
+        self.story.notes.push(note.to_string());
+    }
+
+    pub fn caveat(&mut self, caveat: impl ToString) {
+        let caveat = caveat.to_string();
+        if !self.story.caveats.contains(&caveat) {
+            self.story.caveats.push(caveat);
+        }
+    }
+
+    pub fn show(&mut self, panel: Panel) {
+        self.story.panels.push(panel);
+    }
+
+    pub fn describe(&mut self, phrase: impl ToString) {
+        self.story.case.push(phrase.to_string());
+    }
+
+    pub fn conclude(mut self, finding: impl AsRef<str>) -> Self {
+        self.story.finding = crate::input::names::capitalise(finding.as_ref());
+        self
+    }
+}
+
+/// The sides' twin of a metric: `opponent_` goes in front for the second.
+pub fn for_side(side: usize, metric: &str) -> String {
+    if side == 0 { metric.to_owned() } else { format!("opponent_{metric}") }
+}

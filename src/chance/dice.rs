@@ -1,0 +1,121 @@
+//! What a rule is written against: dice to ask, and a log to note results in.
+
+/// A whole pool of dice. Rules ask for pools, so that the engines branch once a pool and not once a die.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Roll {
+    /// How many d6 show `need` or more and then get past a second d6 that saves on `save` or more.
+    Hits {
+        dice: i32,
+        need: i32,
+        save: i32,
+    },
+    Sum {
+        dice: i32,
+        sides: i32,
+    },
+}
+
+/// A need or a save that no die reaches.
+pub const NEVER: i32 = 7;
+
+/// How many of a d6's faces are `need` or more.
+pub fn faces(need: i32) -> u64 {
+    (NEVER - need).clamp(0, 6) as u64
+}
+
+/// The chance that a d6 shows `need` or more.
+pub fn chance_of(need: i32) -> f64 {
+    faces(need) as f64 / 6.0
+}
+
+pub trait Dice {
+    fn roll(&mut self, roll: Roll) -> i32;
+
+    fn wounds(&mut self, dice: i32, need: i32, save: i32) -> i32 {
+        if dice <= 0 { 0 } else { self.roll(Roll::Hits { dice, need, save }) }
+    }
+
+    fn hits(&mut self, dice: i32, need: i32) -> i32 {
+        self.wounds(dice, need, NEVER)
+    }
+
+    fn passes(&mut self, need: i32) -> bool {
+        self.hits(1, need) == 1
+    }
+
+    fn total(&mut self, dice: i32, sides: i32) -> i32 {
+        if dice <= 0 { 0 } else { self.roll(Roll::Sum { dice, sides }) }
+    }
+
+    fn sum(&mut self, dice: i32) -> i32 {
+        self.total(dice, 6)
+    }
+
+    fn d6(&mut self) -> i32 {
+        self.sum(1)
+    }
+
+    /// Rolls a d6 for each set bit of `among`, all below bit `width`, and keeps those that show `need` or more.
+    fn which(&mut self, among: u32, width: u32, need: i32) -> u32 {
+        (0..width).map(|bit| 1 << bit).filter(|bit| among & bit != 0 && self.passes(need)).sum()
+    }
+}
+
+/// What one step of one trial measured. A trial notes each gauge once at most.
+#[derive(Debug, Default)]
+pub struct Log(pub(super) Vec<(usize, i32)>);
+
+impl Log {
+    pub fn note(&mut self, gauge: usize, value: impl Into<i32>) {
+        self.0.push((gauge, value.into()));
+    }
+
+    pub fn get(&self, gauge: usize) -> Option<i32> {
+        self.0.iter().find(|note| note.0 == gauge).map(|note| note.1)
+    }
+}
+
+pub enum Step<State> {
+    Next(State),
+    /// The trial stops here, and its state is handed back for other code to play on.
+    Pause(State),
+    Done,
+}
+
+/// A rule as short, pure steps. Trials in equal states are played together, so keep the state small.
+pub trait Process: Sync {
+    type State: Ord;
+
+    fn start(&self) -> Self::State;
+
+    fn step(&self, state: &Self::State, dice: &mut impl Dice, log: &mut Log) -> Step<Self::State>;
+}
+
+/// Dice that give the listed results in order: a worked example as a test.
+#[cfg(test)]
+pub struct Scripted(std::collections::VecDeque<i32>, pub Vec<Roll>);
+
+#[cfg(test)]
+impl Scripted {
+    pub fn new(results: &[i32]) -> Self {
+        Self(results.iter().copied().collect(), Vec::new())
+    }
+
+    /// Plays a whole trial, which must use up the script.
+    pub fn play(&mut self, process: &impl Process) -> Log {
+        let (mut state, mut log) = (process.start(), Log::default());
+        while let Step::Next(next) = process.step(&state, self, &mut log) {
+            state = next;
+        }
+        assert!(self.0.is_empty(), "unused results: {:?}", self.0);
+        log
+    }
+}
+
+#[cfg(test)]
+impl Dice for Scripted {
+    fn roll(&mut self, roll: Roll) -> i32 {
+        self.1.push(roll);
+        self.0.pop_front().unwrap_or_else(|| panic!("the script has no result for {roll:?}"))
+    }
+}

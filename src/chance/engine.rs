@@ -1,0 +1,71 @@
+//! Runs both engines on a process, spreading the trials over rayon's threads in fixed blocks.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use rayon::prelude::*;
+
+use super::{Counts, Odds, Process, Stream, exact};
+
+/// Trials that share a random stream. A constant, so that the thread count cannot change a result.
+const BLOCK: u64 = 1 << 24;
+
+/// How much of a run is done, for a progress bar on another thread to read.
+#[derive(Debug, Default)]
+pub struct Progress(AtomicU64);
+
+impl Progress {
+    const WHOLE: f64 = (1u64 << 52) as f64;
+
+    pub fn fraction(&self) -> f64 {
+        (self.0.load(Ordering::Relaxed) as f64 / Self::WHOLE).min(1.0)
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Engine<'a> {
+    pub trials: u64,
+    pub seed: u64,
+    progress: &'a Progress,
+    /// The part of the whole run that one use of this engine stands for.
+    share: f64,
+}
+
+impl<'a> Engine<'a> {
+    pub fn new(trials: u64, seed: u64, progress: &'a Progress) -> Self {
+        Self { trials, seed, progress, share: 1.0 }
+    }
+
+    /// An engine for work that comes in `parts` equal parts.
+    pub fn split(self, parts: usize) -> Self {
+        Self { share: self.share / parts.max(1) as f64, ..self }
+    }
+
+    /// Reports this engine's share as done.
+    pub fn advance(self) {
+        self.progress.0.fetch_add((self.share * Progress::WHOLE) as u64, Ordering::Relaxed);
+    }
+
+    /// Works on all items in parallel, keeping their order.
+    pub fn each<T: Sync, R: Send>(self, items: &[T], work: impl Fn(Self, &T) -> R + Sync) -> Vec<R> {
+        items.par_iter().map(|item| work(self.split(items.len()), item)).collect()
+    }
+
+    /// Every case rolls from the same streams, so equal cases get equal estimates.
+    pub fn run<P: Process>(self, process: &P) -> Odds {
+        let (rolled, exact) = rayon::join(
+            || self.roll_blocks(BLOCK, |stream, trials| Counts::new(stream.play(process, trials).tally)),
+            || exact::solve(process).map(|walked| walked.tally),
+        );
+        Odds { trials: self.trials, rolled, exact }
+    }
+
+    pub fn roll_blocks(self, size: u64, play: impl Fn(&mut Stream, u64) -> Counts + Sync) -> Counts {
+        let blocks = self.trials.div_ceil(size);
+        let play_block = |block: u64| {
+            let counts = play(&mut Stream::new(self.seed, block), size.min(self.trials - block * size));
+            self.split(blocks as usize).advance();
+            counts
+        };
+        (0..blocks).into_par_iter().map(play_block).reduce(Counts::default, Counts::merge)
+    }
+}

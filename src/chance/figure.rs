@@ -1,0 +1,125 @@
+//! A measured figure: the simulator's estimate, its 95% interval, and the exact value where there is one.
+
+/// The two-sided 95% point of the normal distribution.
+const Z: f64 = 1.959_963_984_540_054;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Unit {
+    /// A probability or another share of a whole.
+    Chance,
+    /// A difference between two shares.
+    ChanceChange,
+    Number,
+    /// A number that is for one side or against it, shown with its sign.
+    Signed,
+    YesNo,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Figure {
+    pub estimate: f64,
+    pub low: f64,
+    pub high: f64,
+    pub exact: Option<f64>,
+    pub trials: u64,
+    pub unit: Unit,
+}
+
+/// Trials after which no Wilson interval, even around one half, reaches further than `precision` from its estimate.
+pub fn trials_for_precision(precision: f64) -> f64 {
+    (Z * Z / (4.0 * precision * precision)).ceil()
+}
+
+impl Figure {
+    /// A figure that needs no dice.
+    pub fn known(value: impl Into<f64>, unit: Unit) -> Self {
+        // Adding zero turns -0.0 into 0.0.
+        let value = value.into() + 0.0;
+        Self { estimate: value, low: value, high: value, exact: Some(value), trials: 0, unit }
+    }
+
+    pub fn number(value: impl Into<f64>) -> Self {
+        Self::known(value, Unit::Number)
+    }
+
+    /// A probability, with Wilson's interval.
+    pub fn share(successes: u64, trials: u64, exact: Option<f64>) -> Self {
+        let n = trials.max(1) as f64;
+        let estimate = successes as f64 / n;
+        let centre = (successes as f64 + Z * Z / 2.0) / (n + Z * Z);
+        let reach = Z * (n * estimate * (1.0 - estimate) + Z * Z / 4.0).sqrt() / (n + Z * Z);
+        let low = if successes == 0 { 0.0 } else { centre - reach };
+        let high = if successes == trials { 1.0 } else { centre + reach };
+        Self { estimate, low, high, exact, trials, unit: Unit::Chance }
+    }
+
+    /// A mean, with the normal interval, from the sum of its samples and of their squares.
+    pub fn mean(sum: f64, squares: f64, trials: u64, exact: Option<f64>) -> Self {
+        let n = trials.max(1) as f64;
+        let estimate = sum / n + 0.0;
+        let variance = (squares - sum * estimate).max(0.0) / (n - 1.0).max(1.0);
+        let reach = Z * (variance / n).sqrt();
+        Self { estimate, low: estimate - reach, high: estimate + reach, exact, trials, unit: Unit::Number }
+    }
+
+    /// The mean of samples that were drawn, not rolled.
+    pub fn mean_of(samples: &[f64]) -> Self {
+        Self::mean(samples.iter().sum(), samples.iter().map(|x| x * x).sum(), samples.len() as u64, None)
+    }
+
+    /// The average of figures that were rolled from the same stream. Their errors may all lean one way, so the
+    /// interval is the average of theirs.
+    pub fn average(figures: &[Self]) -> Self {
+        let n = figures.len().max(1) as f64;
+        let mean = |part: fn(&Self) -> f64| figures.iter().map(part).sum::<f64>() / n;
+        Self {
+            estimate: mean(|figure| figure.estimate),
+            low: mean(|figure| figure.low),
+            high: mean(|figure| figure.high),
+            exact: figures.iter().map(|figure| figure.exact).sum::<Option<f64>>().map(|sum| sum / n),
+            ..figures.first().copied().unwrap_or(Self::number(0))
+        }
+    }
+
+    /// The exact value if there is one, else the estimate.
+    pub fn best(&self) -> f64 {
+        self.exact.unwrap_or(self.estimate)
+    }
+
+    /// How far the interval reaches from the estimate.
+    pub fn reach(&self) -> f64 {
+        (self.high - self.estimate).max(self.estimate - self.low)
+    }
+
+    pub fn with_unit(self, unit: Unit) -> Self {
+        Self { unit, ..self }
+    }
+
+    /// Puts the figure through a function that only rises or only falls.
+    pub fn map(self, function: impl Fn(f64) -> f64) -> Self {
+        let function = |value: f64| function(value) + 0.0;
+        let (a, b) = (function(self.low), function(self.high));
+        Self {
+            estimate: function(self.estimate),
+            low: a.min(b),
+            high: a.max(b),
+            exact: self.exact.map(function),
+            ..self
+        }
+    }
+
+    /// The difference, with Newcombe's interval, which takes the two as independent.
+    pub fn minus(self, other: Self) -> Self {
+        let estimate = self.estimate - other.estimate;
+        let length = |a: f64, b: f64| (a * a + b * b).sqrt();
+        let tidy = |(a, b): (f64, f64)| if (a - b).abs() <= 1e-12 * a.abs().max(b.abs()) { 0.0 } else { a - b };
+        Self {
+            estimate,
+            low: estimate - length(self.estimate - self.low, other.high - other.estimate),
+            high: estimate + length(self.high - self.estimate, other.estimate - other.low),
+            exact: self.exact.zip(other.exact).map(tidy),
+            trials: self.trials,
+            unit: if self.unit == Unit::Chance { Unit::ChanceChange } else { Unit::Signed },
+        }
+    }
+}

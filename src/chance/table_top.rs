@@ -1,0 +1,62 @@
+//! Dice as they fall on a table: one game, every face kept to be shown.
+
+use super::{Dice, Log, Process, Roll, Step, Stream};
+
+pub struct TableTop {
+    stream: Stream,
+    faces: Vec<Vec<i32>>,
+}
+
+/// One step of a game: the faces of each pool rolled, and what the rule made of them.
+pub struct Throw {
+    pub faces: Vec<Vec<i32>>,
+    pub log: Log,
+}
+
+impl TableTop {
+    pub fn new(seed: u64) -> Self {
+        Self { stream: Stream::new(seed, 0), faces: Vec::new() }
+    }
+
+    /// The pools rolled since the last call.
+    pub fn take_faces(&mut self) -> Vec<Vec<i32>> {
+        std::mem::take(&mut self.faces)
+    }
+
+    /// Plays one trial. Returns its steps and, if it paused, its last state.
+    pub fn play<P: Process>(&mut self, process: &P) -> (Vec<Throw>, Option<P::State>) {
+        let (mut state, mut throws) = (process.start(), Vec::new());
+        loop {
+            let mut log = Log::default();
+            let step = process.step(&state, self, &mut log);
+            throws.push(Throw { faces: self.take_faces(), log });
+            match step {
+                Step::Next(next) => state = next,
+                Step::Pause(last) => return (throws, Some(last)),
+                Step::Done => return (throws, None),
+            }
+        }
+    }
+
+    fn throw(&mut self, dice: i32, sides: i32) -> Vec<i32> {
+        let faces: Vec<i32> = (0..dice).map(|_| 1 + self.stream.index(sides as usize) as i32).collect();
+        self.faces.push(faces.clone());
+        faces
+    }
+
+    fn count(&mut self, dice: i32, need: i32) -> i32 {
+        self.throw(dice, 6).into_iter().filter(|&face| face >= need).count() as i32
+    }
+}
+
+impl Dice for TableTop {
+    fn roll(&mut self, roll: Roll) -> i32 {
+        match roll {
+            Roll::Sum { dice, sides } => self.throw(dice, sides).into_iter().sum(),
+            Roll::Hits { dice, need, save } => {
+                let hits = self.count(dice, need);
+                if save > 6 { hits } else { hits - self.count(hits, save) }
+            }
+        }
+    }
+}

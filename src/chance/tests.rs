@@ -1,0 +1,127 @@
+use fearless_simd::Level;
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
+
+use super::kernel::{LANES, Lanes};
+use super::*;
+
+fn levels() -> Vec<Level> {
+    let mut levels = vec![Level::baseline(), Level::new()];
+    #[cfg(target_arch = "x86_64")]
+    levels
+        .extend(Level::new().as_sse4_2().map(Level::Sse4_2).into_iter().chain(Level::new().as_avx2().map(Level::Avx2)));
+    levels
+}
+
+/// The kernel's lanes, and `rand_xoshiro` generators in the same states.
+fn lanes_and_twins(level: Level) -> (Lanes, Vec<Xoshiro256PlusPlus>) {
+    let (mut seeds, mut same) = (SplitMix64::seed_from_u64(5), SplitMix64::seed_from_u64(5));
+    (Lanes::new(level, || seeds.next_u64()), (0..LANES).map(|_| Xoshiro256PlusPlus::from_rng(&mut same)).collect())
+}
+
+#[test]
+fn every_cpu_level_gives_the_words_of_rand_xoshiro() {
+    for level in levels() {
+        let (mut lanes, mut twins) = lanes_and_twins(level);
+        let mut bytes = [0; 640];
+        lanes.fill(&mut bytes, 3);
+        for (index, word) in bytes.chunks(8).enumerate() {
+            assert_eq!(word, (!twins[index % LANES].next_u64()).to_le_bytes(), "{level:?}");
+        }
+    }
+}
+
+#[test]
+fn every_cpu_level_counts_like_the_plain_loop() {
+    for level in levels() {
+        let (mut lanes, mut twins) = lanes_and_twins(level);
+        for vectors in (0..20).chain([1_000, 1_003]) {
+            let plain: u32 =
+                twins.iter_mut().map(|twin| (0..vectors).map(|_| twin.next_u64().count_ones()).sum::<u32>()).sum();
+            assert_eq!(lanes.heads(vectors), u64::from(plain), "{level:?}");
+        }
+    }
+}
+
+struct Pool(Roll);
+
+impl Process for Pool {
+    type State = ();
+
+    fn start(&self) {}
+
+    fn step(&self, (): &(), dice: &mut impl Dice, log: &mut Log) -> Step<()> {
+        log.note(0, dice.roll(self.0));
+        Step::Done
+    }
+}
+
+fn pools() -> Vec<Pool> {
+    let hits =
+        (0..=7).flat_map(|need| [(1, 7), (6, 7), (13, 4), (40, 7)].map(|(dice, save)| Roll::Hits { dice, need, save }));
+    let sums = [(1, 6), (5, 6), (2, 3), (3, 5), (1, 1)].map(|(dice, sides)| Roll::Sum { dice, sides });
+    hits.chain(sums).map(Pool).collect()
+}
+
+#[test]
+fn every_cpu_level_rolls_the_same_dice() {
+    for pool in pools() {
+        let results = levels().into_iter().map(|level| {
+            let mut stream = Stream::at_level(level, 9, 2);
+            let crowds = [3, 10_001, 1_000_000].map(|trials| stream.play(&pool, trials).tally);
+            let mut tray = Tray::new(&mut stream);
+            (crowds, (0..3_000).map(|_| tray.roll(pool.0)).collect::<Vec<_>>())
+        });
+        assert!(itertools::Itertools::all_equal(&mut results.into_iter()), "{:?}", pool.0);
+    }
+}
+
+#[test]
+fn all_kinds_of_dice_follow_the_exact_odds() {
+    const TRIALS: u64 = 40_000;
+    for pool in pools() {
+        let mut stream = Stream::new(3, 0);
+        let crowd = Counts::new(stream.play(&pool, TRIALS).tally);
+        let small_crowds =
+            (0..TRIALS / 4).map(|_| Counts::new(stream.play(&pool, 4).tally)).reduce(Counts::merge).unwrap();
+        let (mut tray, mut table) = (Tray::new(&mut stream), TableTop::new(3));
+        let (mut from_tray, mut from_table) = (Counts::default(), Counts::default());
+        for _ in 0..TRIALS {
+            from_tray.tally.add(0, tray.roll(pool.0), 1);
+            from_table.tally.add(0, table.roll(pool.0), 1);
+        }
+        for rolled in [crowd, small_crowds, from_tray, from_table] {
+            let odds = Odds { trials: TRIALS, rolled, exact: exact::solve(&pool).map(|walked| walked.tally) };
+            for figure in odds.values(0).into_iter().map(|value| odds.is(0, value)) {
+                assert!((figure.estimate - figure.best()).abs() <= 2.5 * figure.reach(), "{:?}: {figure:?}", pool.0);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_billion_dice_show_no_bias() {
+    let odds = Engine::new(1_000_000_000, 1, &Progress::default()).run(&Pool(Roll::Sum { dice: 1, sides: 6 }));
+    for face in 1..=6 {
+        assert!((odds.is(0, face).estimate - 1.0 / 6.0).abs() < 5e-5);
+    }
+}
+
+#[test]
+fn intervals_cover_the_truth_95_times_in_100() {
+    let (pool, progress) = (Pool(Roll::Hits { dice: 6, need: 5, save: 7 }), Progress::default());
+    let (mut chances, mut means) = (0, 0);
+    for seed in 0..4_000 {
+        let odds = Engine::new(5_000, seed, &progress).run(&pool);
+        let covers = |figure: Figure, truth: f64| i32::from((figure.low..=figure.high).contains(&truth));
+        chances += covers(odds.is(0, 0), 64.0 / 729.0);
+        means += covers(odds.mean(0), 2.0);
+    }
+    assert!((3_750..3_850).contains(&chances) && (3_750..3_850).contains(&means), "{chances} {means}");
+}
+
+#[test]
+fn wilson_matches_newcombes_published_example() {
+    let figure = Figure::share(81, 263, None);
+    assert!((figure.low - 0.2553).abs() < 5e-5 && (figure.high - 0.3662).abs() < 5e-5);
+}

@@ -1,0 +1,138 @@
+//! The flags that every question shares.
+
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueHint};
+
+use crate::error::{Result, ensure};
+use crate::experiment::{Ask, Experiment};
+use crate::input::numbers;
+use crate::report::{self, Format};
+use crate::rules::Rules;
+
+const FORMATS: [(&str, Format); 5] = [
+    ("table", Format::Table),
+    ("csv", Format::Csv),
+    ("json", Format::Json),
+    ("markdown", Format::Markdown),
+    ("bbcode", Format::Bbcode),
+];
+
+fn format_parser() -> impl TypedValueParser<Value = Format> {
+    let format = |name: String| {
+        FORMATS.iter().find(|known| known.0.eq_ignore_ascii_case(&name)).map_or(Format::Table, |known| known.1)
+    };
+    PossibleValuesParser::new(FORMATS.map(|format| format.0)).map(format)
+}
+
+fn key_and_value(text: &str) -> Result<(String, String), String> {
+    let pair = text.split_once('=').map(|(key, value)| (key.trim().to_owned(), value.trim().to_owned()));
+    pair.ok_or_else(|| "write it as KEY=VALUE, as in length.target=24".into())
+}
+
+#[derive(Args)]
+pub struct RuleFlags {
+    /// House rules in TOML; repeatable, later wins
+    #[arg(long, value_name = "FILE", help_heading = "House rules")]
+    rules: Vec<PathBuf>,
+    /// One rules key, applied after the files; `warodds rules` lists them
+    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value, help_heading = "House rules")]
+    set: Vec<(String, String)>,
+}
+
+impl RuleFlags {
+    pub fn load(&self) -> Result<Rules> {
+        let rules = self.rules.iter().try_fold(Rules::standard(), |rules, file| rules.with_file(file))?;
+        if self.set.is_empty() {
+            return Ok(rules);
+        }
+        rules
+            .set_all(self.set.iter().map(|(key, value)| (key.as_str(), value.as_str())))
+            .map_err(|error| error.at("--set"))
+    }
+
+    /// These flags as they were typed.
+    pub fn words(&self) -> Vec<String> {
+        let files = self.rules.iter().map(|file| ["--rules".into(), file.display().to_string()]);
+        files.chain(self.set.iter().map(|(key, value)| ["--set".into(), format!("{key}={value}")])).flatten().collect()
+    }
+}
+
+#[derive(Args)]
+pub struct RunFlags {
+    #[command(flatten)]
+    pub rules: RuleFlags,
+    /// How to print the results
+    #[arg(long, default_value = "table", value_parser = format_parser(), ignore_case = true, help_heading = "Output")]
+    pub format: Format,
+    /// Write the whole report into this folder: pages, charts and data
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "Output")]
+    pub out: Option<PathBuf>,
+    /// Trials for each case, as in 250000 or 10m [default: 1m]
+    #[arg(long, value_name = "N", value_parser = numbers::trials, help_heading = "Dice")]
+    trials: Option<u64>,
+    /// Instead, roll until every chance is known within this: 0.001 or 0.1%
+    #[arg(long, value_name = "P", value_parser = numbers::precision, conflicts_with = "trials", help_heading = "Dice")]
+    precision: Option<f64>,
+    /// The same seed gives the same figures [default: 1]
+    #[arg(long, value_name = "N", help_heading = "Dice")]
+    seed: Option<u64>,
+    /// Never changes a result [default: all cores]
+    #[arg(long, value_name = "N", help_heading = "Dice")]
+    threads: Option<usize>,
+}
+
+impl RunFlags {
+    pub fn apply(&self, mut experiment: Experiment) -> Experiment {
+        experiment = self.trials.into_iter().fold(experiment, Experiment::trials);
+        experiment = self.precision.into_iter().fold(experiment, Experiment::precision);
+        experiment = self.seed.into_iter().fold(experiment, Experiment::seed);
+        self.threads.into_iter().fold(experiment, Experiment::threads)
+    }
+}
+
+#[derive(Args)]
+pub struct QuestionFlags {
+    /// Ask again for each value of an argument or rules key: pool=0..10, length.target=18,21,24, ground=all
+    #[arg(long, value_name = "KEY=VALUES", value_parser = key_and_value, help_heading = "What if")]
+    sweep: Vec<(String, String)>,
+    /// Set the rules in force beside those plus this house-rule file
+    #[arg(long, value_name = "FILE", help_heading = "What if")]
+    compare: Option<PathBuf>,
+    /// Draw the chart, as .png or .svg
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub chart: Option<PathBuf>,
+    #[command(flatten)]
+    pub common: RunFlags,
+}
+
+impl QuestionFlags {
+    pub fn experiment(&self, ask: Ask) -> Result<Experiment> {
+        let (rules, mut words) = (self.common.rules.load()?, self.common.rules.words());
+        let ask = self.sweep.iter().fold(ask, |ask, (key, values)| ask.sweep(key, values));
+        let mut experiment = Experiment::new().ask(ask).rules(rules.clone());
+        if let Some(file) = &self.compare {
+            let name = file.file_stem().unwrap_or_default().to_string_lossy();
+            let name = if name == "baseline" { "baseline (file)".into() } else { name };
+            experiment = experiment.variant("baseline", rules.clone()).variant(name, rules.with_file(file)?);
+            words.extend(["--compare".into(), file.display().to_string()]);
+        }
+        Ok(self.common.apply(experiment).rule_flags(words))
+    }
+
+    pub fn check_save(&self, path: &Path) -> Result<()> {
+        ensure!(
+            self.sweep.is_empty() && self.compare.is_none(),
+            "--save writes one result; leave out --sweep and --compare"
+        );
+        let is_input = self
+            .common
+            .rules
+            .rules
+            .iter()
+            .any(|file| path.exists() && file.canonicalize().ok() == path.canonicalize().ok());
+        ensure!(!is_input, "--save would overwrite the house rules in {}; give another name", path.display());
+        report::check_writable(path)
+    }
+}

@@ -1,0 +1,78 @@
+//! The one error type.
+
+use std::fmt;
+
+/// Why a question could not be answered or a report written. Its text names the cause and the fix.
+#[derive(Debug, Clone)]
+pub struct Error {
+    kind: Kind,
+    message: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Kind {
+    Refused,
+    /// Well-formed, but the rules forbid it (cavalry in a wood). A sweep over `all` skips such cases.
+    Forbidden,
+    Failed,
+}
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    /// Whether the input was at fault, as opposed to the machine (a full disk, say).
+    pub fn is_refusal(&self) -> bool {
+        self.kind != Kind::Failed
+    }
+
+    pub(crate) fn refused(message: impl fmt::Display) -> Self {
+        Self { kind: Kind::Refused, message: message.to_string() }
+    }
+
+    pub(crate) fn forbidden(message: impl fmt::Display) -> Self {
+        Self { kind: Kind::Forbidden, message: message.to_string() }
+    }
+
+    pub(crate) fn failed(message: impl fmt::Display) -> Self {
+        Self { kind: Kind::Failed, message: message.to_string() }
+    }
+
+    pub(crate) fn is_forbidden(&self) -> bool {
+        self.kind == Kind::Forbidden
+    }
+
+    /// Puts a file, line or key in front of the message.
+    pub(crate) fn at(self, place: impl fmt::Display) -> Self {
+        Self { message: format!("{place}: {}", self.message), ..self }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Returns a refusal with a formatted message.
+macro_rules! refuse {
+    ($($message:tt)+) => { return Err($crate::error::Error::refused(format!($($message)+))) };
+}
+
+/// Returns a refusal unless the condition holds.
+macro_rules! ensure {
+    ($condition:expr, $($message:tt)+) => {
+        let holds: bool = $condition;
+        if !holds {
+            $crate::error::refuse!($($message)+);
+        }
+    };
+}
+
+/// Returns the error for something that the game's rules do not allow.
+macro_rules! disallow {
+    ($($message:tt)+) => { return Err($crate::error::Error::forbidden(format!($($message)+))) };
+}
+
+pub(crate) use {disallow, ensure, refuse};

@@ -1,0 +1,170 @@
+//! Experiment files.
+
+use std::path::Path;
+
+use itertools::Itertools;
+use toml::{Table, Value};
+
+use super::{Ask, Experiment, manifest, quote};
+use crate::error::{Error, Result, ensure};
+use crate::input::{Document, Fault, fault, names, numbers, text};
+use crate::rules::Rules;
+
+const KEYS: [&str; 8] = ["title", "trials", "precision", "seed", "rules", "set", "variants", "ask"];
+
+pub fn read(path: &Path, rules: &Rules) -> Result<Experiment> {
+    let (bytes, origin) = (text::read(path)?, path.display().to_string());
+    let content = text::decode(&bytes).map_err(|error| error.at(&origin))?;
+    if content.trim_start().starts_with('{') {
+        let is_standard = rules.changes_from(&Rules::standard()).is_empty();
+        ensure!(is_standard, "{origin} is a manifest and brings its own rules; leave out --rules and --set");
+        return manifest::read(&content).map_err(|error| error.at(&origin));
+    }
+    let document = Document::parse(&origin, &bytes)?;
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let mut experiment =
+        Reader { document: &document, folder }.experiment(rules).map_err(|fault| document.locate(fault))?;
+    ensure!(
+        !experiment.asks.is_empty(),
+        "{origin} asks nothing; add an [[ask]] with a `question`. `warodds init` writes an example"
+    );
+    experiment.title.get_or_insert_with(|| path.file_stem().unwrap_or_default().to_string_lossy().into_owned());
+    experiment.command = Some(format!("warodds run {}", quote(&origin)));
+    experiment.folder = Some(folder.to_owned());
+    Ok(experiment)
+}
+
+struct Reader<'a> {
+    document: &'a Document,
+    folder: &'a Path,
+}
+
+/// A value as it would be typed on the command line.
+fn typed(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.trim().to_owned(),
+        Value::Array(items) => items.iter().map(typed).join(","),
+        Value::Table(table) => table.iter().map(|(key, value)| format!("{key}={}", typed(value))).join(","),
+        other => other.to_string(),
+    }
+}
+
+/// One value, or each of a list.
+fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
+}
+
+fn table<'a>(value: &'a Value, shape: &str) -> Result<&'a Table, Fault> {
+    value.as_table().ok_or_else(|| Fault { path: Vec::new(), message: format!("this must be a table, as in {shape}") })
+}
+
+/// A table's entries under their proper names, refusing any others.
+fn known<'a>(table: &'a Table, keys: &[&'static str]) -> Result<Vec<(&'static str, &'a Value)>, Fault> {
+    let name = |key: &String| {
+        names::pick("key", key, keys.iter().copied()).map(|index| keys[index]).map_err(|error| fault(key, error))
+    };
+    let entries: Vec<_> = table.iter().map(|(key, value)| Ok::<_, Fault>((name(key)?, value))).try_collect()?;
+    match entries.iter().map(|entry| entry.0).duplicates().next() {
+        Some(key) => Err(fault(key, "it is given twice; keep one")),
+        None => Ok(entries),
+    }
+}
+
+impl Reader<'_> {
+    fn experiment(&self, rules: &Rules) -> Result<Experiment, Fault> {
+        let entries = known(&self.document.table, &KEYS)?;
+        if entries.iter().filter(|entry| ["trials", "precision"].contains(&entry.0)).count() > 1 {
+            return Err(fault("precision", "give `trials` or `precision`, not both"));
+        }
+        let rules = self.rules(&entries, rules)?;
+        let mut experiment = Experiment::new().rules(rules.clone());
+        for (key, value) in entries {
+            let at = |why: String| fault(key, why);
+            match key {
+                "title" => experiment = experiment.title(typed(value)),
+                "trials" => experiment = experiment.trials(numbers::trials(&typed(value)).map_err(at)?),
+                "precision" => experiment = experiment.precision(numbers::precision(&typed(value)).map_err(at)?),
+                "seed" => {
+                    experiment = experiment
+                        .seed(typed(value).parse().map_err(|_| at("a seed is a whole number, 0 or more".into()))?)
+                }
+                "variants" => {
+                    for (name, variant) in table(value, "[variants.milder]").map_err(|fault| fault.under(key))? {
+                        let read =
+                            || self.rules(&known(table(variant, "[variants.milder]")?, &["rules", "set"])?, &rules);
+                        let within = |fault: Fault| Fault {
+                            path: [vec![key.to_owned(), name.clone()], fault.path].concat(),
+                            ..fault
+                        };
+                        experiment = experiment.variant(text::printable(name), read().map_err(within)?);
+                    }
+                }
+                "ask" if items(value).len() > 200 => return Err(at("an experiment is limited to 200 asks".into())),
+                "ask" => {
+                    for (index, ask) in items(value).iter().enumerate() {
+                        let path = if value.is_array() { format!("ask.{index}") } else { "ask".into() };
+                        experiment = experiment.ask(self.ask(ask, &path).map_err(|fault| fault.under(&path))?);
+                    }
+                }
+                _ => {}
+            }
+        }
+        Ok(experiment)
+    }
+
+    /// Applies `rules`, then `set`.
+    fn rules(&self, entries: &[(&str, &Value)], base: &Rules) -> Result<Rules, Fault> {
+        let get = |wanted: &str| entries.iter().find(|entry| entry.0 == wanted).map(|entry| entry.1);
+        let mut rules = base.clone();
+        for name in get("rules").map(items).unwrap_or_default() {
+            rules = rules.with_file(self.folder.join(typed(name))).map_err(|error: Error| fault("rules", error))?;
+        }
+        let Some(settings) = get("set") else { return Ok(rules) };
+        let changed = table(settings, r#"set = { "races.chaos.attack" = 2 }"#)
+            .and_then(|settings| rules.overlay(settings.clone()));
+        changed.map_err(|fault| fault.under("set"))
+    }
+
+    fn ask(&self, value: &Value, path: &str) -> Result<Ask, Fault> {
+        let place =
+            |key: Option<&str>| self.document.place(&path.split('.').chain(key).map(str::to_owned).collect_vec());
+        let mut ask = Ask::new("");
+        let entries = table(value, "[[ask]]")?;
+        if entries.len() > 50 {
+            return Err(fault("question", "no question takes this many keys"));
+        }
+        for (written, value) in entries {
+            let key = names::key(written);
+            if key.is_empty() || ask.places.insert(key.clone(), place(Some(written))).is_some() {
+                return Err(fault(written, "it is blank or given twice; keep one"));
+            }
+            match key.as_str() {
+                "question" => ask.question = typed(value),
+                "note" => ask.note = Some(text::printable(&typed(value))),
+                "sweep" => {
+                    let sweeps = table(value, r#"sweep = { pool = "0..10" }"#).map_err(|fault| fault.under("sweep"))?;
+                    add_sweeps(&mut ask.sweeps, "", sweeps);
+                }
+                _ => ask = items(value).iter().fold(ask, |ask, item| ask.arg(&key, typed(item))),
+            }
+        }
+        if ask.question.is_empty() {
+            return Err(fault("question", r#"every [[ask]] needs one, as in question = "contest""#));
+        }
+        ask.places.insert(String::new(), place(None));
+        Ok(ask)
+    }
+}
+
+/// TOML reads an unquoted `length.target` as a table within a table.
+fn add_sweeps(sweeps: &mut Vec<(String, String)>, prefix: &str, table: &Table) {
+    for (key, values) in table {
+        match values {
+            Value::Table(inner) => add_sweeps(sweeps, &format!("{prefix}{key}."), inner),
+            Value::Array(list) => {
+                sweeps.push((format!("{prefix}{key}"), list.iter().map(|value| typed(value) + ";").collect()))
+            }
+            other => sweeps.push((format!("{prefix}{key}"), typed(other))),
+        }
+    }
+}

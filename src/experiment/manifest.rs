@@ -1,0 +1,121 @@
+//! `manifest.json`: a run in full, with the rules in force and every file that it read.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use indexmap::IndexMap;
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+use toml::Table;
+
+use super::ask::Arguments;
+use super::{Ask, Experiment};
+use crate::error::{Error, Result, ensure};
+use crate::report::VERSION;
+use crate::rules::Rules;
+
+/// Raise it, and migrate the older forms in `read`, when a change would stop them from opening.
+const FORMAT_VERSION: u64 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Manifest {
+    format_version: u64,
+    version: String,
+    title: Option<String>,
+    seed: u64,
+    trials: u64,
+    asks: Vec<StoredAsk>,
+    variants: Vec<StoredVariant>,
+    rules: Table,
+    /// Base64, as a roster may be a ZIP.
+    files: BTreeMap<String, String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredAsk {
+    question: String,
+    arguments: Arguments,
+    sweep: IndexMap<String, String>,
+    note: Option<String>,
+    command_line: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredVariant {
+    name: String,
+    /// The sections that differ from the manifest's own rules.
+    rules: Table,
+}
+
+pub fn write(
+    experiment: &Experiment,
+    trials: u64,
+    commands: impl Iterator<Item = String>,
+    files: BTreeMap<String, Arc<[u8]>>,
+) -> Result<serde_json::Value> {
+    let base = experiment.rules.to_table();
+    let variant = |(name, rules): &(String, Rules)| StoredVariant {
+        name: name.clone(),
+        rules: rules.to_table().into_iter().filter(|(name, section)| base.get(name) != Some(section)).collect(),
+    };
+    let ask = |(ask, command_line): (&Ask, String)| StoredAsk {
+        question: ask.question.clone(),
+        arguments: ask.arguments.clone(),
+        sweep: ask.sweeps.iter().cloned().collect(),
+        note: ask.note.clone(),
+        command_line,
+    };
+    let manifest = Manifest {
+        format_version: FORMAT_VERSION,
+        version: VERSION.into(),
+        title: experiment.title.clone(),
+        seed: experiment.seed,
+        trials,
+        asks: experiment.asks.iter().zip(commands).map(ask).collect(),
+        variants: experiment.variants.iter().map(variant).collect(),
+        files: files.into_iter().map(|(name, bytes)| (name, BASE64_STANDARD.encode(bytes))).collect(),
+        rules: base,
+    };
+    serde_json::to_value(manifest).map_err(Error::failed)
+}
+
+pub fn read(text: &str) -> Result<Experiment> {
+    let damaged =
+        |error: &dyn std::fmt::Display| Error::refused(format!("this is not a whole warodds manifest: {error}"));
+    let json = crate::input::json(text)?;
+    let format = json["format_version"].as_u64().unwrap_or(0);
+    ensure!(
+        format <= FORMAT_VERSION,
+        "its format version is {format}, and this warodds reads up to {FORMAT_VERSION}; upgrade warodds"
+    );
+    let manifest: Manifest = serde_path_to_error::deserialize(json).map_err(|error| damaged(&error))?;
+
+    let standard = Rules::standard();
+    let mut experiment =
+        Experiment::new().rules(standard.overlay(manifest.rules.clone())?).trials(manifest.trials).seed(manifest.seed);
+    for variant in manifest.variants {
+        let mut sections = manifest.rules.clone();
+        sections.extend(variant.rules);
+        experiment = experiment.variant(variant.name, standard.overlay(sections)?);
+    }
+    for ask in manifest.asks {
+        let (arguments, sweeps) = (ask.arguments, ask.sweep.into_iter().collect());
+        experiment = experiment.ask(Ask {
+            arguments,
+            sweeps,
+            note: ask.note,
+            command_line: Some(ask.command_line),
+            ..Ask::new(ask.question)
+        });
+    }
+    let decode = |(name, text): (String, String)| {
+        BASE64_STANDARD.decode(text).map(|bytes| (name, bytes.into())).map_err(|error| damaged(&error))
+    };
+    Ok(Experiment {
+        title: manifest.title,
+        folder: None,
+        carried: manifest.files.into_iter().map(decode).try_collect()?,
+        ..experiment
+    })
+}

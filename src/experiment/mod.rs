@@ -1,0 +1,150 @@
+//! Asks, sweeps and variants. The command line, experiment files and the library all run through here.
+
+mod ask;
+mod file;
+mod manifest;
+mod plan;
+mod sweep;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::chance::Progress;
+use crate::error::Result;
+use crate::report::Report;
+use crate::rules::Rules;
+pub use ask::Ask;
+use ask::quote;
+
+pub(crate) const DEFAULT_TRIALS: u64 = 1_000_000;
+pub(crate) const DEFAULT_SEED: u64 = 1;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Effort {
+    Trials(u64),
+    Precision(f64),
+}
+
+/// One or more [`Ask`]s, and the rules and dice to answer them with.
+///
+/// ```
+/// use warodds::{Ask, Experiment, Rules};
+///
+/// let printed = Rules::standard();
+/// let report = Experiment::new()
+///     .ask(Ask::new("contest").arg("race", "chaos").arg("opponent", "empire"))
+///     .variant("printed", printed.clone())
+///     .variant("milder", printed.set("races.chaos.attack", "2")?)
+///     .run()?;
+/// assert!(report.sections()[0].finding().contains("from 74.6% to 63.7%"));
+/// # Ok::<(), warodds::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct Experiment {
+    title: Option<String>,
+    asks: Vec<Ask>,
+    rules: Rules,
+    variants: Vec<(String, Rules)>,
+    effort: Effort,
+    seed: u64,
+    threads: Option<usize>,
+    /// Where the asks' files are looked for, and those that a manifest carries instead.
+    folder: Option<PathBuf>,
+    carried: BTreeMap<String, Arc<[u8]>>,
+    /// The command that runs it, if it came from a file.
+    command: Option<String>,
+    /// The flags that gave it its rules, if it came from the command line.
+    rule_flags: Option<Vec<String>>,
+}
+
+impl Default for Experiment {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Experiment {
+    /// An experiment with no asks yet: the printed rules, a million trials a case and the default seed.
+    pub fn new() -> Self {
+        Self {
+            title: None,
+            asks: Vec::new(),
+            rules: Rules::standard(),
+            variants: Vec::new(),
+            effort: Effort::Trials(DEFAULT_TRIALS),
+            seed: DEFAULT_SEED,
+            threads: None,
+            folder: Some(PathBuf::new()),
+            carried: BTreeMap::new(),
+            command: None,
+            rule_flags: None,
+        }
+    }
+
+    /// Reads an experiment file, or the `manifest.json` of a report.
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
+        file::read(path.as_ref(), &Rules::standard())
+    }
+
+    pub(crate) fn from_file_under(path: &Path, rules: &Rules) -> Result<Self> {
+        file::read(path, rules)
+    }
+
+    /// Sets the title of the report.
+    pub fn title(self, title: impl Into<String>) -> Self {
+        Self { title: Some(title.into()), ..self }
+    }
+
+    /// Adds a question.
+    pub fn ask(mut self, ask: Ask) -> Self {
+        self.asks.push(ask);
+        self
+    }
+
+    /// Sets the rules in force. Variants bring their own.
+    pub fn rules(self, rules: Rules) -> Self {
+        Self { rules, ..self }
+    }
+
+    /// Adds a rule set to compare. The first is the baseline.
+    pub fn variant(mut self, name: impl Into<String>, rules: Rules) -> Self {
+        self.variants.push((name.into(), rules));
+        self
+    }
+
+    /// Sets the trials for each case.
+    pub fn trials(self, trials: u64) -> Self {
+        Self { effort: Effort::Trials(trials), ..self }
+    }
+
+    /// Rolls enough trials that every 95% interval of a probability is within plus or minus this.
+    pub fn precision(self, precision: f64) -> Self {
+        Self { effort: Effort::Precision(precision), ..self }
+    }
+
+    /// Sets the seed. Within one version, a seed gives the same figures on any machine.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Sets the number of threads; all cores by default. It never changes a result.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
+    /// Checks every ask, then answers them all.
+    pub fn run(&self) -> Result<Report> {
+        self.plan()?.run(&Progress::default())
+    }
+
+    pub(crate) fn rule_flags(self, flags: Vec<String>) -> Self {
+        Self { rule_flags: Some(flags), ..self }
+    }
+
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        let rule_sets = self.variants.iter().map(|variant| &variant.1).chain([&self.rules]);
+        itertools::Itertools::unique(rule_sets.flat_map(Rules::warnings)).collect()
+    }
+}

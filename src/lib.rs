@@ -1,0 +1,52 @@
+//! Odds, balance studies and reports for Warmaster's fan supplements.
+//!
+//! Build an [`Ask`] with the names of the command line, put it in an [`Experiment`], and read the [`Report`]:
+//!
+//! ```
+//! use warodds::{Ask, Experiment};
+//!
+//! let ask = Ask::new("contest").arg("race", "chaos").arg("opponent", "empire").sweep("pool", "0..10");
+//! let report = Experiment::new().ask(ask).run()?;
+//! let section = &report.sections()[0];
+//! assert_eq!(section.finding(), "As pool goes from 0 to 10, Chaos's chance to win Attack rises from 74.6% to 99.8%.");
+//!
+//! let frame = section.frame()?; // a polars DataFrame, one row for each case, metric and outcome
+//! assert_eq!(frame.column("exact")?.f64()?.get(0), Some(191.0 / 256.0));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`Rules`] holds house rules, [`Section::save_chart`] draws a chart and [`Report::write`] writes a whole report.
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+// Each module imports only from those below it in this list.
+mod cli;
+
+mod experiment;
+
+mod questions;
+
+mod report;
+
+mod answer;
+
+mod game;
+
+mod chance;
+
+mod rules;
+
+mod input;
+
+mod error;
+mod limits;
+
+#[doc(hidden)]
+pub use cli::main as cli_main;
+pub use error::Error;
+pub use experiment::{Ask, Experiment};
+/// The polars that [`Section::frame`] uses, so that callers need not match its version.
+pub use polars;
+pub use report::{Format, Report, Section};
+pub use rules::Rules;

@@ -1,0 +1,17 @@
+//! Sizes past which input is refused. `docs/limits.md` lists them for users.
+
+pub const DICE: i32 = 200;
+pub const POOL: i32 = 30;
+pub const TALLY_TARGET: i32 = 1_000;
+pub const UNITS: i32 = 200;
+/// With `UNITS`, this must fit the 256 bits of the widest set of pieces.
+pub const CHARACTERS: i32 = 50;
+pub const RACES: usize = 100;
+pub const TRIALS: u64 = 10_000_000_000_000;
+pub const CASES: usize = 100_000;
+pub const ROWS: usize = 10_000_000;
+pub const FILE_BYTES: u64 = 10_000_000;
+pub const NESTING: usize = 64;
+/// Any other number in the rules, a profile or a list: the product of two still fits an `i32`.
+pub const NUMBER: i32 = 10_000;
+pub const THREADS: usize = 1_024;

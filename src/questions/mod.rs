@@ -1,0 +1,99 @@
+//! One file a question: its arguments, its checks, its rows and a description of its chart.
+
+mod shapes;
+mod strategy;
+
+use clap::{ArgMatches, Command};
+
+use crate::answer::Answer;
+use crate::chance::Engine;
+use crate::error::{Error, Result};
+use crate::input::{Files, names};
+use crate::rules::Rules;
+use crate::rules::night::Activity;
+use crate::rules::strategy::{AttackTie, BidResult, LastTurn, Stakes, Strategy, TrapMishap};
+
+/// Every question, in the order that `warodds --help` lists them.
+pub static QUESTIONS: &[Entry] = &[
+    entry::<strategy::Contest>(),
+    entry::<strategy::Matchups>(),
+    entry::<strategy::Length>(),
+    entry::<strategy::Reserves>(),
+    entry::<strategy::Objectives>(),
+];
+
+pub struct Context<'a> {
+    pub rules: &'a Rules,
+    pub files: &'a Files,
+}
+
+/// The work of a question whose input has passed every check.
+pub type Job = Box<dyn FnOnce(Engine) -> Result<Answer> + Send>;
+
+fn job(work: impl FnOnce(Engine) -> Answer + Send + 'static) -> Result<Job> {
+    Ok(Box::new(|engine| Ok(work(engine))))
+}
+
+/// A question is its arguments. The struct's doc comment is its line in the help.
+trait Question: clap::Parser {
+    const NAME: &str;
+    const TOPIC: &str;
+    /// Arguments that show it off. A test runs them.
+    const EXAMPLE: &str;
+    /// The rulings that its answer can depend on.
+    const RULINGS: &[&str] = &[];
+    /// Whether it proposes house rules, for `--save` to write.
+    const PROPOSES: bool = false;
+
+    /// Checks the input quickly, and leaves all the dice to the job.
+    fn prepare(self, context: &Context) -> Result<Job>;
+}
+
+pub struct Entry {
+    pub name: &'static str,
+    pub topic: &'static str,
+    pub example: &'static str,
+    pub rulings: &'static [&'static str],
+    pub proposes: bool,
+    pub command: fn() -> Command,
+    pub prepare: fn(&ArgMatches, &Context) -> Result<Job>,
+}
+
+const fn entry<Q: Question>() -> Entry {
+    Entry {
+        name: Q::NAME,
+        topic: Q::TOPIC,
+        example: Q::EXAMPLE,
+        rulings: Q::RULINGS,
+        proposes: Q::PROPOSES,
+        command: || Q::command().name(Q::NAME),
+        prepare: |matches, context| Q::from_arg_matches(matches).map_err(Error::refused)?.prepare(context),
+    }
+}
+
+pub fn find(name: &str) -> Result<&'static Entry> {
+    Ok(&QUESTIONS[names::pick("question", name, QUESTIONS.iter().map(|entry| entry.name))?])
+}
+
+/// What `--sweep KEY=all` stands for.
+pub fn every_value(key: &str, rules: &Rules) -> Option<Vec<String>> {
+    let ids: Vec<&str> = match key.trim_start_matches("opponent_") {
+        "race" | "opponent" => rules.races.ids().collect(),
+        "strategy" => Strategy::IDS.into(),
+        "score" => vec!["vp", "contests"],
+        "engagement" => rules.scenario.engagement.ids().collect(),
+        "ground" | "obstacle" => rules.grounds.ids().collect(),
+        "weather" => std::iter::once("clear").chain(rules.weather.ids()).collect(),
+        "personality" => rules.personalities.ids().collect(),
+        "activity" => Activity::IDS.into(),
+        "work" => rules.works.ids().collect(),
+        "rulings.attack_tie" => AttackTie::IDS.into(),
+        "rulings.last_turn" => LastTurn::IDS.into(),
+        "rulings.bid" => BidResult::IDS.into(),
+        "rulings.stakes" => Stakes::IDS.into(),
+        "rulings.trap_mishap" => TrapMishap::IDS.into(),
+        "rulings.edition" => rules.editions.ids().collect(),
+        _ => return None,
+    };
+    Some(ids.into_iter().map(str::to_owned).collect())
+}

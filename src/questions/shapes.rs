@@ -1,0 +1,98 @@
+//! The shapes that answers keep taking: a win, tie and loss; a distribution; a choice among named outcomes.
+
+use std::cmp::Ordering;
+
+use crate::answer::{Answer, Mark, Panel};
+use crate::chance::{Figure, Odds};
+
+pub const RESULTS: [&str; 3] = ["win", "tie", "loss"];
+
+/// The chances that a gauge is above, at and below zero.
+pub fn signs(odds: &Odds, gauge: usize) -> [Figure; 3] {
+    [Ordering::Greater, Ordering::Equal, Ordering::Less].map(|sign| odds.chance(gauge, |value| value.cmp(&0) == sign))
+}
+
+impl Answer {
+    pub(super) fn results(&mut self, metric: &str, chances: [Figure; 3]) -> [Figure; 3] {
+        [0, 1, 2].map(|index| self.row(metric, RESULTS[index], chances[index]))
+    }
+
+    pub(super) fn result_headlines(&mut self, chance_to_win: &str, chances: [Figure; 3]) {
+        let phrases = [chance_to_win, "the chance of a tie", "the chance of a loss"];
+        (0..3).for_each(|index| self.headline(RESULTS[index], phrases[index], chances[index]));
+    }
+
+    /// Rows for each value of a whole-number gauge and for "at least" it, and a panel of them. `i32::MAX` is "never".
+    pub(super) fn distribution(&mut self, metric: &str, odds: &Odds, gauge: usize, heading: &str) -> Panel {
+        let values = odds.values(gauge);
+        let name = |value: i32| if value == i32::MAX { "never".into() } else { value.to_string() };
+        for &value in &values {
+            self.bin(metric, name(value), odds.is(gauge, value));
+        }
+        let (finite, at_least) =
+            (&values[..values.partition_point(|&value| value < i32::MAX)], format!("{metric}_at_least"));
+        for &value in finite {
+            self.row(&at_least, value, odds.chance(gauge, |noted| noted >= value));
+        }
+
+        let mut panel = Panel::new(Mark::Bars, "", heading, ["chance", "at least"]);
+        let ranges = readable_ranges(odds, gauge, finite);
+        for (index, &(low, high)) in ranges.iter().enumerate() {
+            let label = match high - low {
+                0 => low.to_string(),
+                _ if index + 1 == ranges.len() => format!("{low} or more"),
+                _ if index == 0 && ranges.len() > 2 && low != 0 => format!("{high} or less"),
+                _ => format!("{low} to {high}"),
+            };
+            panel.add(
+                label,
+                [odds.chance(gauge, |noted| (low..=high).contains(&noted)), odds.chance(gauge, |noted| noted >= low)],
+            );
+        }
+        if finite.len() < values.len() {
+            panel.add("never", [odds.is(gauge, i32::MAX)]);
+        }
+        panel
+    }
+
+    /// Rows for a gauge that notes an index into `names`, and their chances.
+    pub(super) fn choices<'a>(
+        &mut self,
+        metric: &str,
+        odds: &Odds,
+        gauge: usize,
+        names: impl IntoIterator<Item = &'a str>,
+    ) -> Vec<(String, Figure)> {
+        (0..).zip(names).map(|(index, name)| (name.to_owned(), self.bin(metric, name, odds.is(gauge, index)))).collect()
+    }
+}
+
+/// A panel of named chances.
+pub fn bars(title: &str, heading: &str, chances: &[(String, Figure)]) -> Panel {
+    let mut panel = Panel::new(Mark::Bars, title, heading, ["chance"]);
+    chances.iter().for_each(|(name, chance)| panel.add(name, [*chance]));
+    panel
+}
+
+/// At most about 16 ranges: rare tails are folded in, and a wide spread is taken in steps.
+fn readable_ranges(odds: &Odds, gauge: usize, values: &[i32]) -> Vec<(i32, i32)> {
+    const RARE: f64 = 0.004;
+    let (Some(&least), Some(&most)) = (values.first(), values.last()) else { return Vec::new() };
+    let chances: Vec<f64> = values.iter().map(|&value| odds.is(gauge, value).best()).collect();
+    let rare_run = |chances: &mut dyn Iterator<Item = &f64>| {
+        let sums = chances.scan(0.0, |sum, chance| Some(std::mem::replace(sum, *sum + chance) + chance));
+        sums.take_while(|&sum| sum < RARE).count().saturating_sub(1)
+    };
+    let first = if values.len() <= 8 { 0 } else { rare_run(&mut chances.iter()) };
+    let last = if values.len() <= 8 {
+        values.len() - 1
+    } else {
+        (values.len() - 1 - rare_run(&mut chances.iter().rev())).max(first)
+    };
+    let step = (last - first) / 16 + 1;
+    let mut ranges: Vec<_> =
+        values[first..=last].chunks(step).map(|chunk| (chunk[0], chunk[chunk.len() - 1])).collect();
+    ranges[0].0 = least;
+    ranges.last_mut().expect("there is at least one value").1 = most;
+    ranges
+}

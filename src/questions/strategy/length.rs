@@ -1,0 +1,34 @@
+use super::TOPIC;
+use crate::answer::Answer;
+use crate::error::Result;
+use crate::game::strategy::length::TURNS;
+use crate::questions::{Context, Job, Question, job};
+
+/// How many turns a game lasts
+#[derive(clap::Parser)]
+pub struct Length {}
+
+impl Question for Length {
+    const NAME: &str = "length";
+    const TOPIC: &str = TOPIC;
+    const EXAMPLE: &str = "--set length.target=24";
+
+    fn prepare(self, context: &Context) -> Result<Job> {
+        let length = *context.rules.length;
+        job(move |engine| {
+            let (odds, mut answer) = (engine.run(&length), Answer::default());
+            let panel = answer.distribution("turns", &odds, TURNS, "turns");
+            let mean = answer.single("mean_turns", odds.mean(TURNS));
+            let usual = mean.best().floor() as i32;
+            let near_mean = odds.chance(TURNS, |turns| turns == usual || turns == usual + 1);
+            answer.describe(format!("{}d6 added to the tally each turn", length.dice));
+            answer.describe(format!("the game ends at {}", length.target));
+            answer.headline("mean turns", "the average game's length in turns", mean);
+            answer.show(panel);
+            answer.conclude(format!(
+                "A game lasts {mean} turns on average, and {usual} or {} turns {near_mean} of the time.",
+                usual + 1
+            ))
+        })
+    }
+}

@@ -1,0 +1,126 @@
+use itertools::Itertools;
+
+use super::TOPIC;
+use crate::answer::{Answer, words};
+use crate::chance::Unit;
+use crate::error::{Result, ensure, refuse};
+use crate::game::strategy::objectives::{Ending, GRADES, OBJECTIVE_LEAD, Objective, Score};
+use crate::input::names;
+use crate::input::numbers::{measure, whole};
+use crate::questions::shapes::bars;
+use crate::questions::{Context, Job, Question, job};
+
+/// How the objective dice grade a victory
+#[derive(clap::Parser)]
+pub struct Objectives {
+    /// Objectives that you hold: near, mid, far
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    hold: Vec<String>,
+    /// Objectives that the opponent holds
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    opponent_hold: Vec<String>,
+    /// Objectives that both sides touch, which score for neither
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    contested: Vec<String>,
+    /// Your lead from anything not given below
+    #[arg(long, value_name = "VP", default_value = "0", value_parser = whole(-1_000_000, 1_000_000))]
+    lead: i32,
+    /// Points of enemy units that you destroyed
+    #[arg(long, value_name = "POINTS", default_value = "0", value_parser = measure)]
+    destroyed: f64,
+    /// Points of your units that the opponent destroyed
+    #[arg(long, value_name = "POINTS", default_value = "0", value_parser = measure)]
+    opponent_destroyed: f64,
+    /// Points of enemy units that you cut to one stand
+    #[arg(long, value_name = "POINTS", default_value = "0", value_parser = measure)]
+    reduced: f64,
+    /// Points of your units that the opponent cut to one stand
+    #[arg(long, value_name = "POINTS", default_value = "0", value_parser = measure)]
+    opponent_reduced: f64,
+    /// You broke the enemy, who still had this many points on the table
+    #[arg(long, value_name = "POINTS", value_parser = measure)]
+    broke: Option<f64>,
+    /// The opponent broke you, with this many of your points on the table
+    #[arg(long, value_name = "POINTS", value_parser = measure)]
+    opponent_broke: Option<f64>,
+}
+
+fn objectives(names: &[String]) -> Result<Vec<Objective>> {
+    let one = |name: &String| match names::id(name).as_str() {
+        "" | "none" => Ok(Vec::new()),
+        "all" => Ok(Objective::ALL.into()),
+        _ => Objective::pick("objective", name).map(|objective| vec![objective]),
+    };
+    Ok(names.iter().map(one).collect::<Result<Vec<_>>>()?.concat().into_iter().sorted().dedup().collect())
+}
+
+fn describe(score: &Score, subject: &str) -> String {
+    let holds = if score.holds.is_empty() {
+        "no objective".into()
+    } else {
+        words::list(score.holds.iter().map(|objective| objective.id()))
+    };
+    let deeds = [
+        Some(score.broken.map_or(format!("held {holds}"), |points| format!("broke an army with {points} points left"))),
+        (score.destroyed > 0.0).then(|| format!("destroyed {} points", score.destroyed)),
+        (score.reduced > 0.0).then(|| format!("cut {} points to one stand", score.reduced)),
+    ];
+    format!("{subject} {}", deeds.into_iter().flatten().join(", "))
+}
+
+impl Question for Objectives {
+    const NAME: &str = "objectives";
+    const TOPIC: &str = TOPIC;
+    const EXAMPLE: &str = "--hold near --opponent-hold mid,far";
+
+    fn prepare(self, context: &Context) -> Result<Job> {
+        let (held, opposed, contested) =
+            (objectives(&self.hold)?, objectives(&self.opponent_hold)?, objectives(&self.contested)?);
+        if let Some(twice) = [&held, &opposed, &contested].into_iter().flatten().duplicates().next() {
+            refuse!("`{}` is in two lists; if both sides touch it, give it under --contested alone", twice.id());
+        }
+        ensure!(
+            self.broke.is_none() || self.opponent_broke.is_none(),
+            "only one army can break; give --broke or --opponent-broke"
+        );
+        let scores = [
+            Score { holds: held, destroyed: self.destroyed, reduced: self.reduced, broken: self.broke },
+            Score {
+                holds: opposed,
+                destroyed: self.opponent_destroyed,
+                reduced: self.opponent_reduced,
+                broken: self.opponent_broke,
+            },
+        ];
+        let (ending, lead) = (Ending::new(context.rules, &scores, self.lead.into()), self.lead);
+        job(move |engine| {
+            let (odds, mut answer) = (engine.run(&ending), Answer::default());
+            let holds = scores.each_ref().map(|score| score.holds.iter().map(|objective| objective.id()).join(","));
+            answer.start_case(&[("hold", &holds[0]), ("opponent_hold", &holds[1]), ("lead", &lead)]);
+            let among = |grades: std::ops::Range<usize>| {
+                odds.chance(OBJECTIVE_LEAD, |lead| grades.contains(&ending.grade(lead)))
+            };
+            let results = answer.results("result", [among(0..3), among(3..4), among(4..7)]);
+            let grade = |(index, name): (usize, &str)| {
+                (names::spoken(name), answer.bin("grade", name, among(index..index + 1)))
+            };
+            let grades = GRADES.into_iter().enumerate().map(grade).collect_vec();
+            let mean = odds.mean_of(OBJECTIVE_LEAD, |lead| ending.fixed_lead + f64::from(lead)).with_unit(Unit::Signed);
+            answer.single("mean_lead", mean);
+
+            answer.story.case.extend([describe(&scores[0], "you"), describe(&scores[1], "the opponent")]);
+            answer.story.case.extend((lead != 0).then(|| format!("{lead:+} VP besides")));
+            answer.result_headlines("your chance to win", results);
+            answer.headline("massacre", "your chance of a massacre", grades[0].1);
+            answer.headline("mean lead", "your average lead in VP", mean);
+            answer.show(bars("", "grade", &grades));
+            if odds.values(OBJECTIVE_LEAD).len() == 1 {
+                answer.note("Nobody holds an objective, so no dice are rolled. Try --hold near --opponent-hold mid.");
+            }
+            answer.conclude(format!(
+                "You win {} of the time, by a massacre {}; your average lead is {mean} VP.",
+                results[0], grades[0].1
+            ))
+        })
+    }
+}

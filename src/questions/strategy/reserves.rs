@@ -1,0 +1,60 @@
+use super::TOPIC;
+use crate::answer::{Answer, Panel, words};
+use crate::error::Result;
+use crate::game::strategy::reserves::{ARRIVAL_TURN, Arrivals, NEVER, PLACED_BY, PLACERS, Schedule, UNITS_ARRIVED};
+use crate::input::numbers::whole;
+use crate::limits;
+use crate::questions::{Context, Job, Question, job};
+
+/// When units in reserve arrive, if ever
+#[derive(clap::Parser)]
+pub struct Reserves {
+    /// Units in reserve
+    #[arg(long, value_name = "N", default_value = "1", value_parser = whole(1, limits::UNITS))]
+    units: i32,
+    /// Added to each reserve roll
+    #[arg(long, value_name = "N", default_value = "0", value_parser = whole(-6, 6))]
+    bonus: i32,
+    /// They are an outflanking brigade: one roll for all, earlier and at +1
+    #[arg(long)]
+    outflank: bool,
+}
+
+impl Question for Reserves {
+    const NAME: &str = "reserves";
+    const TOPIC: &str = TOPIC;
+    const EXAMPLE: &str = "--units 6";
+    const RULINGS: &[&str] = &["last_turn"];
+
+    fn prepare(self, &Context { rules, .. }: &Context) -> Result<Job> {
+        let Self { units, bonus, outflank } = self;
+        let schedule = if outflank { Schedule::outflank(rules) } else { Schedule::usual(rules) }.with_bonus(bonus);
+        let arrivals = Arrivals { length: *rules.length, schedule, units, as_brigade: outflank };
+        job(move |engine| {
+            let (odds, mut answer) = (engine.run(&arrivals), Answer::default());
+            answer.start_case(&[("units", &units), ("bonus", &bonus), ("outflank", &outflank)]);
+            let turns = answer.distribution("arrival_turn", &odds, ARRIVAL_TURN, "end of turn");
+            let placers = answer.choices("placed_by", &odds, PLACED_BY, PLACERS);
+            let counts = answer.distribution("units_arrived", &odds, UNITS_ARRIVED, "units");
+            let mean = answer.single("mean_units_arrived", odds.mean(UNITS_ARRIVED));
+            let (never, all) = (odds.is(ARRIVAL_TURN, NEVER), odds.is(UNITS_ARRIVED, units));
+
+            answer.describe(words::count(units, "unit"));
+            answer.describe(format!("arriving on {}+", schedule.need.max(1)));
+            answer.describe(format!("from the end of turn {}", schedule.first_turn));
+            answer.headline("never arrives", "the chance that a unit never arrives", never);
+            answer.headline("all arrive", "the chance that every unit arrives", all);
+            answer.headline("mean arrived", "the average number of units that arrive", mean);
+            answer.show(Panel { title: "When any one unit arrives".into(), ..turns });
+            answer
+                .note(format!("Its owner places it {} of the time, and the opponent {}.", placers[0].1, placers[1].1));
+            let subject = if outflank { "An outflanking brigade" } else { "A unit in reserve" };
+            if units == 1 || outflank {
+                return answer.conclude(format!("{subject} never arrives {never} of the time."));
+            }
+            answer.show(Panel { title: "How many arrive before the game ends".into(), ..counts });
+            answer
+                .conclude(format!("{subject} never arrives {never} of the time; all {units} arrive {all} of the time."))
+        })
+    }
+}

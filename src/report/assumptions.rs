@@ -1,0 +1,102 @@
+//! All that a doubter needs to get the same figures.
+
+use itertools::Itertools;
+
+use super::{Section, VERSION};
+use crate::answer::{Mark, Panel, words};
+use crate::chance::{Figure, Unit};
+use crate::rules::strategy::Price;
+
+#[derive(Debug)]
+pub struct Assumptions {
+    pub command_line: String,
+    pub seed: u64,
+    pub trials: u64,
+    /// Those that this question depends on.
+    pub rulings: Vec<(&'static str, String)>,
+    /// Empty unless a figure rests on them.
+    pub prices: Vec<(&'static str, Price)>,
+    /// Each rule set that is not the printed one, by name, with its changes.
+    pub house_rules: Vec<(String, Vec<String>)>,
+}
+
+impl Assumptions {
+    pub fn price_table(&self) -> Option<Panel> {
+        let mut panel = Panel::new(Mark::Text, "Prices in VP", "price", ["value", "range", "basis"]);
+        for (name, price) in &self.prices {
+            panel.add(name, [price.value.to_string(), format!("{} to {}", price.low, price.high), price.basis.clone()]);
+        }
+        (!self.prices.is_empty()).then_some(panel)
+    }
+
+    pub fn price_line(&self) -> Option<String> {
+        let prices = self.prices.iter().map(|(name, price)| format!("{name}={}", price.value)).join(", ");
+        (!prices.is_empty()).then(|| format!("Prices in VP: {prices}."))
+    }
+
+    pub fn house_rule_lines(&self) -> impl Iterator<Item = String> {
+        self.house_rules.iter().map(|(name, changes)| format!("{name}: {}.", words::short_list(changes, 16)))
+    }
+}
+
+impl Section {
+    /// How the figures were got, in one line.
+    pub(super) fn provenance(&self) -> String {
+        let figures = || self.cases.all.iter().flat_map(|case| &case.answer.rows).map(|row| row.figure);
+        let rolled = || figures().filter(|figure| figure.trials > 0);
+        let trials = rolled().map(|figure| figure.trials).max().unwrap_or(0);
+        let counted = format!("{} trial{}", words::thousands(trials), if trials == 1 { "" } else { "s" });
+        let strays = |figure: Figure| {
+            figure.unit == Unit::Chance && (figure.estimate - figure.best()).abs() > 4.0 * figure.reach() + 1e-3
+        };
+        let method =
+            match (rolled().any(|figure| figure.exact.is_some()), rolled().any(|figure| figure.exact.is_none())) {
+                _ if rolled().any(|figure| figure.trials > 1_000 && strays(figure)) => {
+                    format!("{counted} DISAGREE with the exact odds: a bug")
+                }
+                (false, false) => "Computed; no dice rolled".to_owned(),
+                (true, false) => format!("Exact odds, checked by {counted}"),
+                (true, true) => format!("{counted}; exact odds where there is no ±"),
+                (false, true) => format!("{counted}; ± is the 95% interval"),
+            };
+        let seed = (trials > 0).then(|| format!("seed {}", self.assumptions.seed));
+        let rulings = self.assumptions.rulings.iter().map(|(name, value)| format!("{name}={value}"));
+        std::iter::once(method).chain(seed).chain(rulings).chain([format!("warodds {VERSION}")]).join(" · ")
+    }
+
+    /// The small print under a table or a chart.
+    pub(super) fn small_print(&self) -> Vec<String> {
+        self.assumptions
+            .price_line()
+            .into_iter()
+            .chain(self.assumptions.house_rule_lines())
+            .chain([self.provenance()])
+            .collect()
+    }
+}
+
+impl super::Report {
+    pub(super) fn assumption_lines(&self) -> Vec<String> {
+        let house_rules =
+            self.sections.iter().flat_map(|section| section.assumptions.house_rule_lines()).unique().collect_vec();
+        let rest = if house_rules.is_empty() { "The rules are" } else { "Otherwise the rules are" };
+        let methods = self
+            .sections
+            .iter()
+            .enumerate()
+            .map(|(index, section)| format!("Section {}: {}", index + 1, section.provenance()));
+        house_rules
+            .into_iter()
+            .chain([format!("{rest} as printed, but for any key that is swept.")])
+            .chain(methods)
+            .collect()
+    }
+
+    pub(super) fn commands(&self) -> impl Iterator<Item = &String> {
+        self.sections.iter().map(|section| &section.assumptions.command_line).unique()
+    }
+
+    pub(super) fn price_table(&self) -> Option<Panel> {
+        self.sections.iter().find_map(|section| section.assumptions.price_table())
+    }
+}

@@ -1,0 +1,115 @@
+//! Lines with interval bands.
+
+use itertools::Itertools;
+use plotters::style::text_anchor::HPos;
+
+use super::canvas::{Canvas, Font, LEFT, Point, RIGHT, Scale, span};
+use super::palette::{self, GRID};
+use crate::answer::{Panel, words};
+use crate::chance::{Figure, Unit};
+
+const HEIGHT: f64 = 300.0;
+const VALUE: Font = Font { size: 12.0, ..Font::LABEL };
+
+/// Round values that span a range.
+fn ticks((low, high): (f64, f64)) -> Vec<f64> {
+    let high = if high - low < 1e-9 { low + 1.0 } else { high };
+    let steps = std::iter::successors(Some(1e-10), |decade| Some(decade * 10.0))
+        .flat_map(|decade| [decade, 2.0 * decade, 5.0 * decade]);
+    let step = steps.take(100).find(|step| (high - low) / step <= 6.0).unwrap_or(high - low);
+    ((low / step + 1e-9).floor() as i64..=(high / step - 1e-9).ceil() as i64).map(|index| index as f64 * step).collect()
+}
+
+pub fn lines(canvas: &mut Canvas, panel: &Panel) {
+    if panel.drawn > 1 {
+        canvas.legend((0..panel.drawn).map(|index| (panel.columns[index].clone(), palette::series(index))));
+    }
+    let rows = panel
+        .rows
+        .iter()
+        .map(|row| (row.0.parse().unwrap_or(0.0), row))
+        .sorted_by(|a: &(f64, _), b| a.0.total_cmp(&b.0))
+        .collect_vec();
+    let unit = panel.figures().next().map_or(Unit::Number, |figure| figure.unit);
+    let ticks = ticks(span(panel.figures()));
+    let tick_text =
+        |tick: f64| if unit == Unit::Chance { words::number(tick * 100.0) + "%" } else { words::value(tick, unit) };
+    let left = LEFT + ticks.iter().map(|&tick| Font::SMALL.width(&tick_text(tick))).fold(0.0, f64::max) + 8.0;
+    let (top, bottom) = (canvas.y + 20.0, canvas.y + 20.0 + HEIGHT);
+    let across = Scale::new((rows[0].0, rows[rows.len() - 1].0), (left + 28.0, RIGHT - 28.0));
+    let up = Scale::new((ticks[0], ticks[ticks.len() - 1]), (bottom, top));
+    for &tick in &ticks {
+        canvas.line(&[(left, up.at(tick)), (RIGHT, up.at(tick))], GRID, 1.0);
+        canvas.text(&tick_text(tick), (left - 6.0, up.at(tick)), Font::SMALL, HPos::Right);
+    }
+    let mut clear_from = 0.0;
+    for (x, row) in &rows {
+        let half = Font::LABEL.width(&row.0) / 2.0;
+        if across.at(*x) - half >= clear_from && across.at(*x) + half <= RIGHT + 20.0 {
+            canvas.text(&row.0, (across.at(*x), bottom + 16.0), Font::LABEL, HPos::Center);
+            clear_from = across.at(*x) + half + 12.0;
+        }
+    }
+    canvas.text(&panel.heading, ((left + RIGHT) / 2.0, bottom + 36.0), Font::SUBTITLE, HPos::Center);
+
+    let figures =
+        |index: usize| rows.iter().filter_map(|(x, row)| Some((across.at(*x), row.1[index].figure()?))).collect_vec();
+    let series = (0..panel.drawn).map(figures).collect_vec();
+    let trace = |points: &[(f64, Figure)], part: fn(&Figure) -> f64| {
+        points.iter().map(|(x, figure)| (*x, up.at(part(figure)))).collect_vec()
+    };
+    let mut taken: Vec<Point> = Vec::new();
+    for (index, points) in series.iter().enumerate().rev() {
+        let (path, colour) = (trace(points, Figure::best), palette::series(index));
+        let outline =
+            trace(points, |figure| figure.low).into_iter().chain(trace(points, |figure| figure.high).into_iter().rev());
+        canvas.band(&outline.collect_vec(), colour);
+        canvas.line(&path, colour, 2.25);
+        path.iter().for_each(|&point| canvas.dot(point, colour));
+        for (from, to) in path.iter().tuple_windows() {
+            taken.extend(
+                (0..=60)
+                    .map(|step| f64::from(step) / 60.0)
+                    .map(|t| (from.0 + (to.0 - from.0) * t, from.1 + (to.1 - from.1) * t)),
+            );
+        }
+    }
+    let mut labels = Labels { taken, boxes: Vec::new(), frame: ((left, top - 22.0), (RIGHT + 20.0, bottom + 2.0)) };
+    for points in &series {
+        // The ends first: they matter most when there is no room for all.
+        for (x, figure) in points.last().into_iter().chain(points.iter().rev().skip(1).rev()) {
+            labels.place(canvas, &figure.to_string(), (*x, up.at(figure.best())));
+        }
+    }
+    canvas.y = bottom + 46.0;
+}
+
+/// Puts values beside their points, where they touch no line and no other value.
+struct Labels {
+    taken: Vec<Point>,
+    boxes: Vec<(Point, f64)>,
+    frame: (Point, Point),
+}
+
+impl Labels {
+    fn place(&mut self, canvas: &mut Canvas, text: &str, (x, y): Point) {
+        let half = VALUE.width(text) / 2.0;
+        let spots = [(0.0, -14.0), (0.0, 15.0), (-half, -13.0), (half, 14.0), (half, -13.0), (-half, 14.0)]
+            .map(|(dx, dy)| (x + dx, y + dy));
+        let is_clear = |&(x, y): &Point| {
+            let (corner, far) = self.frame;
+            let is_inside = x - half >= corner.0 && x + half <= far.0 && y - 7.0 >= corner.1 && y + 7.0 <= far.1;
+            is_inside
+                && self.taken.iter().all(|point| (point.0 - x).abs() > half + 2.0 || (point.1 - y).abs() > 9.0)
+                && self
+                    .boxes
+                    .iter()
+                    .all(|(other, reach)| (other.0 - x).abs() > half + reach + 6.0 || (other.1 - y).abs() > 14.0)
+        };
+        if let Some(spot) = spots.into_iter().find(is_clear) {
+            canvas.rectangle((spot.0 - half - 1.0, spot.1 - 6.0), (spot.0 + half + 1.0, spot.1 + 6.0), palette::PAPER);
+            canvas.text(text, spot, VALUE, HPos::Center);
+            self.boxes.push((spot, half));
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! Markdown and BBCode.
+
+use itertools::Itertools;
+
+use super::grid::Grid;
+use super::{Report, Section, file_stem, terminal};
+use crate::answer::Panel;
+use crate::input::text::printable;
+
+fn escape(text: &str) -> String {
+    let text = printable(text);
+    let mut escaped = String::new();
+    for (at, character) in text.trim().char_indices() {
+        let starts_list =
+            (at == 0 && "-+=".contains(character) && !text.trim()[1..].starts_with(|c: char| c.is_ascii_digit()))
+                || (".)".contains(character)
+                    && text.trim()[..at].parse::<u32>().is_ok()
+                    && text.trim()[at + 1..].starts_with(' '));
+        match character {
+            '<' => escaped.push_str("&lt;"),
+            '>' => escaped.push_str("&gt;"),
+            '&' => escaped.push_str("&amp;"),
+            _ if starts_list || "\\`*_[]|#~$".contains(character) => escaped.extend(['\\', character]),
+            _ => escaped.push(character),
+        }
+    }
+    escaped
+}
+
+fn code(text: &str) -> String {
+    if text.contains(['`', '<', '[']) { escape(text) } else { format!("`{}`", printable(text)) }
+}
+
+fn table(panel: &Panel) -> String {
+    let grid = Grid::new(panel);
+    let line = |cells: &Vec<String>| format!("| {} |", cells.iter().map(|cell| escape(cell)).join(" | "));
+    let rule = format!("|{}|", grid.numeric.iter().map(|&numeric| if numeric { "--:" } else { "---" }).join("|"));
+    let title = if grid.title.is_empty() { String::new() } else { format!("{}:\n\n", escape(&grid.title)) };
+    title + &[line(&grid.header), rule].into_iter().chain(grid.rows.iter().map(line)).join("\n")
+}
+
+fn body(section: &Section, chart: Option<String>) -> Vec<String> {
+    let story = &section.story;
+    let mut blocks = vec![format!("**{}**", escape(&story.finding)), escape(&story.subtitle())];
+    blocks.extend(chart);
+    blocks.extend(story.notes.iter().map(|note| escape(note)));
+    blocks.extend(story.tables().map(table));
+    blocks.extend(story.caveats.iter().map(|caveat| escape(caveat)));
+    blocks
+}
+
+fn join(blocks: Vec<String>) -> String {
+    blocks.into_iter().filter(|block| !block.is_empty()).join("\n\n") + "\n"
+}
+
+pub fn markdown(section: &Section) -> String {
+    let mut blocks = body(section, None);
+    blocks.extend(section.small_print().iter().map(|line| escape(line)));
+    blocks.push(code(&section.assumptions.command_line));
+    join(blocks)
+}
+
+pub fn markdown_report(report: &Report) -> String {
+    let bullets = |lines: Vec<String>| lines.iter().map(|line| format!("- {line}")).join("\n");
+    let mut blocks = vec![format!("# {}", escape(&report.title())), "## Findings".into()];
+    blocks.push(bullets(report.sections.iter().map(|section| escape(section.finding())).collect()));
+    for (index, section) in report.sections.iter().enumerate() {
+        blocks.push(format!("## {}. {}", index + 1, section.cases.question));
+        blocks.extend(body(
+            section,
+            Some(format!("![Chart {}]({}.png)", index + 1, file_stem(index, section.cases.question))),
+        ));
+    }
+    blocks.push("## Assumptions".into());
+    let commands = report.commands().map(|command| format!("To reproduce: {}", code(command)));
+    blocks.push(bullets(report.assumption_lines().iter().map(|line| escape(line)).chain(commands).collect()));
+    blocks.extend(report.price_table().as_ref().map(table));
+    join(blocks)
+}
+
+pub fn bbcode(section: &Section) -> String {
+    // Forums share no escape; an invisible space after the bracket stops every one of them from seeing a tag.
+    let escape = |text: &str| text.lines().map(printable).join("\n").replace('[', "[\u{200b}");
+    let story = &section.story;
+    let mut blocks = vec![format!("[b]{}[/b]\n{}", escape(&story.finding), escape(&story.subtitle()))];
+    blocks.extend(story.tables().map(|panel| format!("[code]\n{}\n[/code]", escape(&terminal::table(panel)))));
+    blocks.push(escape(&story.remarks().join("\n")));
+    let small_print = section.small_print().iter().chain([&section.assumptions.command_line]).join("\n");
+    blocks.push(format!("[i]{}[/i]", escape(&small_print)));
+    join(blocks)
+}

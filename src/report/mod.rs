@@ -1,0 +1,58 @@
+//! From answers to frames, text, charts and pages. Nothing here knows which question was asked.
+
+mod assumptions;
+mod chart;
+mod folder;
+mod frame;
+mod grid;
+mod html;
+mod markup;
+mod section;
+mod summary;
+mod terminal;
+
+use std::path::Path;
+
+use itertools::Itertools;
+
+use crate::error::Result;
+pub(crate) use assumptions::Assumptions;
+pub(crate) use chart::check_chart_path;
+pub(crate) use folder::{check_folder, check_writable, finish_writing, write_file};
+pub(crate) use section::{Case, Cases};
+pub use section::{Format, Section};
+
+pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// The results of an [`Experiment`](crate::Experiment): one [`Section`] for each ask.
+#[derive(Debug)]
+pub struct Report {
+    pub(crate) title: Option<String>,
+    pub(crate) sections: Vec<Section>,
+    /// All that is needed to run it again.
+    pub(crate) manifest: serde_json::Value,
+}
+
+impl Report {
+    /// The answers, in the order asked. There is always at least one.
+    pub fn sections(&self) -> &[Section] {
+        &self.sections
+    }
+
+    /// Writes the pages, charts, data and manifest into `folder`, creating it if need be.
+    ///
+    /// Files of an earlier report there are replaced; no other file is touched. On failure, the earlier report stays.
+    pub fn write(&self, folder: impl AsRef<Path>) -> Result<()> {
+        folder::write_report(self, folder.as_ref())
+    }
+
+    pub(crate) fn title(&self) -> String {
+        let questions = || self.sections.iter().map(|section| section.cases.question).unique().join(", ");
+        self.title.clone().unwrap_or_else(|| format!("warodds: {}", questions()))
+    }
+}
+
+/// The name of an ask's files. It holds nothing that a user wrote, so no name can lead out of the folder.
+pub(crate) fn file_stem(index: usize, question: &str) -> String {
+    format!("{:02}-{question}", index + 1)
+}

@@ -1,0 +1,113 @@
+//! What a sweep or a comparison found, in words.
+
+use itertools::Itertools;
+
+use super::{change, is_numeric, main_phrase};
+use crate::answer::{Headline, Story, words};
+use crate::chance::Figure;
+use crate::input::names::capitalise;
+use crate::report::{Case, Cases};
+
+/// Whether a change is more than the dice's noise.
+fn is_real(change: Figure) -> bool {
+    change.exact.map_or(change.low > 0.0 || change.high < 0.0, |exact| exact.abs() > 1e-9)
+}
+
+fn point(cases: &Cases, case: &Case) -> String {
+    words::list(cases.keys.iter().zip(&case.values).map(|(key, value)| format!("{key} = {value}")))
+}
+
+pub fn sweep(cases: &Cases, story: &mut Story) {
+    let main = |case: &Case| case.answer.headlines[0].figure;
+    let phrase = main_phrase(cases);
+    let extreme = |sign| words::extreme(cases.all.iter().map(|case| (point(cases, case), main(case))), sign);
+    let ((highest, high), (lowest, low)) = (extreme(1.0), extreme(-1.0));
+    let (first, last) = (&cases.all[0], &cases.all[cases.all.len() - 1]);
+    let steps = || cases.all.iter().tuple_windows().map(|(a, b)| main(b).minus(main(a))).filter(|step| is_real(*step));
+    let is_steady = steps().map(|step| step.best() > 0.0).all_equal() && is_real(main(last).minus(main(first)));
+    let values = cases.all.iter().filter_map(|case| case.values.first().map(String::as_str)).collect_vec();
+    let among = |points: &[String]| match points.len() {
+        1 => points[0].clone(),
+        ties => format!("{} and {}", points[0], words::count(ties as i64 - 1, "other case")),
+    };
+    story.finding = capitalise(&if !is_real(high.minus(low)) {
+        let noise = if high.exact.is_some() { "" } else { ", within the noise of the dice" };
+        format!("{phrase} stays at {high} for every {} tried{noise}.", words::list(&cases.keys))
+    } else if cases.keys.len() == 1 && is_numeric(&values) && is_steady {
+        let verb = if main(last).best() > main(first).best() { "rises" } else { "falls" };
+        let (key, from, to) = (&cases.keys[0], &first.values[0], &last.values[0]);
+        format!("as {key} goes from {from} to {to}, {phrase} {verb} from {} to {}.", main(first), main(last))
+    } else {
+        format!("{phrase} runs from {low} (at {}) to {high} (at {}).", among(&lowest), among(&highest))
+    });
+}
+
+struct Move<'a> {
+    case: &'a Case,
+    headline: &'a Headline,
+    before: Figure,
+    change: Figure,
+}
+
+pub fn comparison(cases: &Cases, story: &mut Story) {
+    let baseline = &cases.variants[0];
+    let mut findings = Vec::new();
+    for (index, variant) in cases.variants.iter().enumerate().skip(1) {
+        let pairs = cases
+            .all
+            .iter()
+            .filter(|case| case.variant == index)
+            .filter_map(|case| Some((case, cases.baseline_of(case)?)));
+        let (mut moves, mut untouched) = (Vec::new(), true);
+        for (case, old) in pairs {
+            let same = case.answer.rows == old.answer.rows;
+            untouched &= same;
+            for headline in &case.answer.headlines {
+                let before = old
+                    .answer
+                    .headlines
+                    .iter()
+                    .find(|before| before.label == headline.label)
+                    .map(|before| before.figure);
+                moves.extend(before.map(|before| Move {
+                    case,
+                    headline,
+                    before,
+                    change: change(headline.figure, before, same),
+                }));
+            }
+        }
+        // Chances and amounts cannot be ranked together, so the main figure's kind goes first.
+        let main_unit = cases.all[0].answer.headlines[0].figure.unit;
+        let size = |step: &&Move| (step.headline.figure.unit == main_unit, (step.change.best().abs() * 1e9) as i64);
+        let largest = moves.iter().filter(|step| is_real(step.change)).rev().max_by_key(size);
+        let moved =
+            moves.iter().filter(|step| is_real(step.change)).map(|step| &step.headline.label).unique().collect_vec();
+        let still =
+            moves.iter().map(|step| &step.headline.label).unique().filter(|label| !moved.contains(label)).collect_vec();
+        let Some(Move { case, headline, before, change }) = largest else {
+            let rest = if untouched {
+                "every figure is exactly the same"
+            } else {
+                "no headline figure moves, though some other rows differ"
+            };
+            findings.push((format!("“{variant}” against “{baseline}”: {rest}"), String::new()));
+            continue;
+        };
+        let place = if cases.keys.is_empty() { String::new() } else { format!(" at {}", point(cases, case)) };
+        let (phrase, after, change) = (&headline.phrase, headline.figure, words::rolled(change));
+        let unmoved = if still.is_empty() {
+            "every headline figure moves".into()
+        } else {
+            format!("unmoved: {}", words::short_list(still, 4))
+        };
+        findings.push((
+            format!("Under “{variant}”, {phrase} moves most{place}, from {before} to {after} ({change})"),
+            format!("; {unmoved}"),
+        ));
+    }
+    let mut sentences = findings.iter().map(|(moved, still)| format!("{moved}{still}."));
+    story.title = findings.first().map(|finding| finding.0.clone());
+    story.finding = sentences.next().unwrap_or_default();
+    story.notes.extend(sentences);
+}

@@ -1,0 +1,114 @@
+//! The types of `data/battle.toml`.
+
+use serde::Deserialize;
+
+use super::Rules;
+use super::tables::{DiceTable, choices};
+
+choices! {
+    /// A troop type, or a character's rank.
+    Kind {
+        Infantry = "infantry", Cavalry = "cavalry", Chariot = "chariot", Monster = "monster", Artillery = "artillery",
+        Machine = "machine", General = "general", Hero = "hero", Wizard = "wizard",
+    }
+}
+
+impl Kind {
+    pub const TROOPS: [Self; 6] =
+        [Self::Infantry, Self::Cavalry, Self::Chariot, Self::Monster, Self::Artillery, Self::Machine];
+
+    pub fn is_character(self) -> bool {
+        self >= Self::General
+    }
+}
+
+choices! {
+    /// The special rules that are modelled. `docs/army-lists.md` says what each does.
+    Trait {
+        Terror = "terror", Flying = "flying", Undead = "undead", Handgun = "handgun", Marksman = "marksman",
+        Cannon = "cannon", StoneThrower = "stone-thrower",
+    }
+}
+
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Edition {
+    pub orders_to_a_unit: i32,
+    pub rounds: i32,
+    pub support_after_casualties: bool,
+}
+
+impl Rules {
+    pub(crate) fn edition(&self) -> Edition {
+        self.editions[&self.rulings.edition]
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Orders {
+    pub max_command: i32,
+    pub distance_step: i32,
+    pub distance_penalty: i32,
+    pub repeat_penalty: i32,
+    pub enemy_range: i32,
+    pub enemy_penalty: i32,
+    pub dense_penalty: i32,
+    pub stand_penalty: i32,
+    pub blunder_roll: i32,
+    pub blunder_penalty: i32,
+    pub blunders: DiceTable,
+    pub road_share: f64,
+    pub foreboding_penalty: i32,
+    pub plague_penalty: i32,
+    pub signals_range: i32,
+    pub signals_modifier: i32,
+    pub signal_post_modifier: i32,
+}
+
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Character {
+    pub command: i32,
+    pub reach: i32,
+    pub attacks: i32,
+    pub blunders: bool,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Pace {
+    pub infantry: i32,
+    pub cavalry: i32,
+    pub chariot: i32,
+    pub monster: i32,
+    pub artillery: i32,
+    pub machine: i32,
+    pub flying: i32,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Shooting {
+    pub handgun_armour_penalty: i32,
+    pub marksman_modifier: i32,
+    pub cannon_cover_ignored: i32,
+    pub confusion_need: i32,
+}
+
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Combat {
+    /// To hit a target in the open, in shooting too.
+    pub need: i32,
+    pub charge_modifier: i32,
+    pub impact_modifier: i32,
+    pub pursuit_modifier: i32,
+    pub pursuit_step: i32,
+    pub terror_modifier: i32,
+    pub flank_modifier: i32,
+    pub confused_modifier: i32,
+    pub least_dice: i32,
+    pub support: i32,
+    pub break_share: f64,
+}

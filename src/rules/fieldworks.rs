@@ -1,0 +1,63 @@
+//! The types of `data/fieldworks.toml`.
+
+use serde::Deserialize;
+
+use super::terrain::Troops;
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Building {
+    pub engineer_modifier: i32,
+    pub carrying_pace: i32,
+    pub wagon_pace: i32,
+    pub mishap_on: i32,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Stage {
+    /// None: the order is enough.
+    pub need: Option<i32>,
+    pub per_attack: bool,
+    /// It makes something that could have been brought along.
+    pub material: bool,
+    /// The porters' pace with what this stage makes.
+    pub carrying_pace: Option<i32>,
+    /// The ground whose hazard a bungled roll springs on the builders.
+    pub mishap: Option<String>,
+    /// Each try needs no order but uses up the material, whether it works or not.
+    pub spends_material: bool,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Work {
+    pub stages: Vec<String>,
+    pub builders: Troops,
+    pub best_armour: i32,
+    pub only: Vec<String>,
+    pub barred: Vec<String>,
+    pub also: Vec<String>,
+    /// Built by a single stand of signals troops.
+    pub signals: bool,
+    pub price: Option<f64>,
+    pub materials_price: Option<f64>,
+    pub price_sections: i32,
+}
+
+impl Default for Work {
+    fn default() -> Self {
+        Self {
+            stages: Vec::new(),
+            builders: Troops::INFANTRY,
+            best_armour: 2,
+            only: Vec::new(),
+            barred: Vec::new(),
+            also: Vec::new(),
+            signals: false,
+            price: None,
+            materials_price: None,
+            price_sections: 1,
+        }
+    }
+}

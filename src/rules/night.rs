@@ -1,0 +1,76 @@
+//! The types of `data/night.toml`.
+
+use serde::Deserialize;
+
+use super::Rules;
+use super::tables::choices;
+use crate::error::Result;
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Personality {
+    pub command_modifier: i32,
+    /// On one order a game.
+    pub once_modifier: i32,
+    /// On one spell a game.
+    pub spell_modifier: i32,
+    /// Failed orders rolled again in a game.
+    pub rerolls: i32,
+    pub favours: Option<String>,
+    pub favoured_modifier: i32,
+    pub others_modifier: i32,
+    pub enemy_range: Option<i32>,
+    pub blunder_roll: Option<i32>,
+    pub ignores_terror: bool,
+    /// The sides of a die that gives his Attacks.
+    pub attacks_die: i32,
+    pub attacks_modifier: i32,
+    pub retreat_modifier: i32,
+    pub never_joins: bool,
+    pub joins_within: Option<i32>,
+}
+
+impl Rules {
+    pub(crate) fn personality(&self, name: Option<&str>) -> Result<(String, Personality)> {
+        let (id, personality) = self.personalities.find("personality", name.unwrap_or("decisive"))?;
+        Ok((id.to_owned(), personality.clone()))
+    }
+}
+
+choices! {
+    Activity {
+        Council = "council-of-war", Inspection = "equipment-inspection", Omens = "consult-the-omens",
+        Sacrifice = "sacrifice-to-the-gods", Maps = "study-the-maps", Supper = "last-supper", Oration = "inspired-oration",
+        Survey = "survey-the-battlefield", Fraternise = "fraternise-with-the-troops",
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Activities {
+    pub council_replaces: Vec<String>,
+    pub inspection_modifier: i32,
+    pub omens_need: i32,
+    pub omens_modifier: i32,
+    pub sacrifice_need: i32,
+    pub sacrifice_rerolls: i32,
+    pub sacrifice_death_on: i32,
+    pub maps_need: i32,
+    pub maps_units: i32,
+    pub supper_attacks: i32,
+    pub supper_deployment: f64,
+    pub oration_range: i32,
+    pub oration_move: i32,
+    pub oration_flight: i32,
+    pub survey_pieces: i32,
+    pub fraternise_modifier: i32,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Reference {
+    pub enemy_distances: Vec<f64>,
+    pub general_distance: f64,
+    pub characters: i32,
+    pub forced_moves: i32,
+}

@@ -1,0 +1,188 @@
+//! Lays house rules over the rules tree: finds the key that was meant, tidies its value and bounds its numbers.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use itertools::Itertools;
+use toml::{Table, Value};
+
+use super::{Tree, races};
+use crate::input::{Fault, names, numbers, text};
+use crate::limits;
+
+/// Tables whose keys are ids that a house rule can add to; `*` is any key. All others have fixed, snake_case keys.
+const OPEN_TABLES: [&str; 17] = [
+    "races",
+    "consequences.*",
+    "scenario.*",
+    "engagements",
+    "engagements.*.*",
+    "reactions",
+    "reactions.*",
+    "editions",
+    "orders.blunders",
+    "traits",
+    "grounds",
+    "weather",
+    "leaders",
+    "leaders.*",
+    "personalities",
+    "stages",
+    "works",
+];
+const FREE_TEXT: [&str; 2] = ["name", "basis"];
+
+pub fn apply(tree: &mut Tree, changes: impl IntoIterator<Item = (String, Value)>) -> Result<(), Fault> {
+    for (key, value) in changes {
+        // `--set` and a quoted "races.chaos.attack" both give a whole path as one key.
+        let mut steps = key.split('.').map(|step| step.trim().trim_matches(['"', '\''])).take(limits::NESTING);
+        let name = steps.next().unwrap_or_default();
+        let nest = |value, step: &str| Value::Table(Table::from_iter([(step.to_owned(), value)]));
+        let value = steps.collect_vec().into_iter().rev().fold(value, nest);
+        let index = names::pick("section of the rules", name, tree.keys().map(String::as_str))
+            .map_err(|error| Fault { path: vec![name.to_owned()], message: error.to_string() })?;
+        let (name, section) = tree.get_index_mut(index).expect("the index was just found");
+        merge(Arc::make_mut(section), value, &mut vec![name.clone()])?;
+    }
+    Ok(())
+}
+
+fn merge(base: &mut Value, change: Value, path: &mut Vec<String>) -> Result<(), Fault> {
+    match (base, change) {
+        (Value::Table(base), Value::Table(changes)) => {
+            let mut seen = Vec::new();
+            for (typed, change) in changes {
+                let key = resolve(base, &typed, path);
+                path.push(key.clone());
+                if key.is_empty() || seen.contains(&key) {
+                    let why = if key.is_empty() { "has no letters or digits" } else { "is given twice; keep one" };
+                    return Err(at(path, format!("`{typed}` {why}")));
+                }
+                if base.len() > limits::NUMBER as usize / 10 {
+                    return Err(at(path, "this table has too many rows; the limit is 1000, and 100 for races"));
+                }
+                let blank =
+                    || if matches_any(path, &["races.*"]) { races::new_row(&typed) } else { Table::new().into() };
+                let is_new = !base.contains_key(&key);
+                let slot = base.entry(&key).or_insert_with(blank);
+                if is_new && !change.is_table() {
+                    *slot = tidy(change, None, path)?;
+                } else {
+                    merge(slot, change, path)?;
+                }
+                seen.extend(path.pop());
+            }
+        }
+        (base, change) if matches_any(path, &["prices.*"]) => {
+            let price = tidy(change, Some(&Value::Integer(0)), path)?;
+            let fixed = ["value", "low", "high"].map(|key| (key.to_owned(), price.clone()));
+            *base = Value::Table(fixed.into_iter().chain([("basis".into(), "fixed by a house rule".into())]).collect());
+        }
+        (Value::Table(base), _) => {
+            let example = base.keys().next().map_or("NAME", String::as_str);
+            return Err(at(
+                path,
+                format!("this is a table; set one of its keys, such as {}.{example}", path.join(".")),
+            ));
+        }
+        (base, change) => *base = tidy(change, Some(base), path)?,
+    }
+    Ok(())
+}
+
+fn resolve(base: &Table, typed: &str, path: &[String]) -> String {
+    if base.contains_key(typed) {
+        return typed.to_owned();
+    }
+    let keys = || base.keys().map(String::as_str).collect_vec().into_iter();
+    let found = if path == ["races"] { races::position(typed, keys()) } else { names::position(typed, keys()) };
+    match found.and_then(|index| keys().nth(index)) {
+        Some(key) => key.to_owned(),
+        None if matches_any(path, &OPEN_TABLES) => names::id(typed),
+        None => names::key(typed),
+    }
+}
+
+fn matches_any(path: &[String], patterns: &[&str]) -> bool {
+    patterns.iter().any(|pattern| {
+        pattern.split('.').count() == path.len()
+            && pattern.split('.').zip(path).all(|(want, step)| want == "*" || want == step)
+    })
+}
+
+/// Gives a value its one canonical form. `old` tells what type a piece of text was meant as.
+fn tidy(value: Value, old: Option<&Value>, path: &mut Vec<String>) -> Result<Value, Fault> {
+    let is_free_text = path.last().is_some_and(|key| FREE_TEXT.contains(&key.as_str()));
+    Ok(match (value, old) {
+        (Value::String(typed), _) if is_free_text => text::printable(&typed).trim().into(),
+        (Value::String(typed), Some(Value::Integer(_) | Value::Float(_))) => {
+            number(numbers::decimal(typed.trim().trim_end_matches('+')).map_err(|why| at(path, why))?, path)?
+        }
+        (Value::String(typed), Some(Value::Boolean(_))) => {
+            numbers::yes_or_no(&typed).map_err(|why| at(path, why))?.into()
+        }
+        (Value::String(typed), _) if typed.trim().starts_with(char::is_alphabetic) => names::id(&typed).into(),
+        (Value::String(typed), _) => text::straighten(&typed).trim().into(),
+        (Value::Integer(whole), _) => number(whole as f64, path)?,
+        (Value::Float(decimal), _) => number(decimal, path)?,
+        (Value::Array(items), _) => {
+            let mut tidied = Vec::new();
+            for (index, item) in items.into_iter().enumerate() {
+                path.push(index.to_string());
+                tidied.push(tidy(item, None, path)?);
+                path.pop();
+            }
+            tidied.into()
+        }
+        (Value::Table(table), _) => {
+            let mut tidied = Value::Table(Table::new());
+            merge(&mut tidied, table.into(), path)?;
+            tidied
+        }
+        (other, _) => other,
+    })
+}
+
+fn number(value: f64, path: &[String]) -> Result<Value, Fault> {
+    let range = bounds(path);
+    if !(f64::from(*range.start())..=f64::from(*range.end())).contains(&value) {
+        let limit = if value > 0.0 { format!("over the limit of {}", range.end()) } else { "out of range".into() };
+        let shown = text::excerpt(&value.to_string());
+        return Err(at(path, format!("{shown} is {limit}; give a number from {} to {}", range.start(), range.end())));
+    }
+    Ok(if value.fract() == 0.0 { Value::Integer(value as i64) } else { Value::Float(value) })
+}
+
+/// What a key may hold follows from the last word of its name.
+fn bounds(path: &[String]) -> RangeInclusive<i32> {
+    let key = path.iter().rev().find(|step| step.parse::<usize>().is_err()).map_or("", String::as_str);
+    match (path[0].as_str(), key, key.rsplit('_').next().unwrap_or_default()) {
+        ("prices" | "weights", ..) => -limits::NUMBER..=limits::NUMBER,
+        ("races", ..) => -limits::DICE..=limits::DICE,
+        ("length", "target", _) => 1..=limits::TALLY_TARGET,
+        ("length" | "objectives", "dice", _) | (_, "attacker_dice", _) => 1..=20,
+        (_, "pool_size", _) => 0..=limits::POOL,
+        (_, "least_dice", _) => 1..=limits::DICE,
+        (_, "bid_dice", _) => 1..=10,
+        (_, "extra_circumstance_dice", _) => 0..=3,
+        (_, "max_command", _) => 2..=11,
+        (_, "flux_step", _) => 0..=6,
+        (_, "count" | "dummies" | "characters" | "rerolls" | "forced_moves", _) | (.., "rerolls") => 0..=20,
+        (_, "success", _) => 1..=6,
+        (_, "armour" | "best_armour", _) => 2..=7,
+        (.., "need") => 1..=7,
+        (.., "on") => 0..=6,
+        (.., "dice") => 0..=limits::DICE,
+        (.., "modifier") => -20..=20,
+        (.., "penalty" | "discount" | "attacks" | "die") => 0..=20,
+        (_, "deployments" | "hits", _) | (.., "sides") => 1..=20,
+        (.., "share") => 0..=1,
+        (.., "turn") => 1..=limits::TALLY_TARGET,
+        ("pace", ..) | (.., "step" | "pace" | "sections" | "load" | "length") => 1..=limits::NUMBER,
+        _ => 0..=limits::NUMBER,
+    }
+}
+
+fn at(path: &[String], message: impl ToString) -> Fault {
+    Fault { path: path.to_vec(), message: message.to_string() }
+}

@@ -1,0 +1,241 @@
+//! The types of `data/strategy.toml`.
+
+use std::ops::Index;
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+use toml::Value;
+
+use super::Rules;
+use super::tables::{Band, choices};
+use crate::error::Result;
+use crate::input::{self, names};
+
+choices! {
+    Strategy {
+        Attack = "attack", Terrain = "terrain", Fortify = "fortify", Comms = "comms", Scouts = "scouts",
+        Espionage = "espionage", Leadership = "leadership",
+    }
+}
+
+impl Strategy {
+    /// By its id or any heading that the article gives it.
+    pub fn named(name: &str) -> Result<Self> {
+        const HEADINGS: [(&str, Strategy); 6] = [
+            ("terrain advantage", Strategy::Terrain),
+            ("fortifications", Strategy::Fortify),
+            ("supplies", Strategy::Comms),
+            ("supplies communications", Strategy::Comms),
+            ("supplies and communications", Strategy::Comms),
+            ("communications", Strategy::Comms),
+        ];
+        let heading = names::position(name, HEADINGS.iter().map(|heading| heading.0));
+        heading.map_or_else(|| Self::pick("strategy", name), |index| Ok(HEADINGS[index].1))
+    }
+
+    pub fn title(self) -> String {
+        names::title(self.id())
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(transparent)]
+pub struct ByStrategy<T>(IndexMap<Strategy, T>);
+
+impl<T> Index<Strategy> for ByStrategy<T> {
+    type Output = T;
+
+    fn index(&self, strategy: Strategy) -> &T {
+        // The embedded data lists all seven in order, and an overlay can neither remove nor move a key.
+        &self.0[strategy as usize]
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Contests {
+    pub base_dice: i32,
+    pub pool_size: i32,
+    pub success: i32,
+    pub racial_modifiers: bool,
+}
+
+choices! {
+    /// The closed list of things that a consequence can do. `docs/house-rules.md` says what each means.
+    EffectKind {
+        Losses = "losses", UnitDelayed = "unit-delayed", UnitReturned = "unit-returned", UnitDestroyed = "unit-destroyed",
+        ReserveBonus = "reserve-bonus", Outflank = "outflank", ItemLost = "item-lost", CharacterDelayed = "character-delayed",
+        GeneralWeakened = "general-weakened", Reposition = "reposition", TerrainMove = "terrain-move",
+        TerrainFortified = "terrain-fortified", Wall = "wall", CommandReroll = "command-reroll",
+        BlunderReroll = "blunder-reroll", CasualtyWaiver = "casualty-waiver",
+    }
+}
+
+choices!(Role { Attacker = "attacker", Defender = "defender" });
+choices!(Chooser { Owner = "owner", Enemy = "enemy" });
+
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Effect {
+    pub effect: EffectKind,
+    pub role: Option<Role>,
+    pub chooser: Option<Chooser>,
+    pub need: Option<i32>,
+    pub count: Option<i32>,
+    #[serde(default)]
+    pub per_success: bool,
+}
+
+/// One strategy's effects by the margin of the win, in order.
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "IndexMap<String, Row>")]
+pub struct Consequences(pub Vec<(Band, Vec<Effect>)>);
+
+/// `false` takes a row out, which is how a house rule redraws the bands.
+#[derive(Deserialize)]
+#[serde(try_from = "Value")]
+struct Row(Option<Vec<Effect>>);
+
+impl TryFrom<Value> for Row {
+    type Error = String;
+
+    fn try_from(value: Value) -> Result<Self, String> {
+        if value.as_bool() == Some(false) {
+            Ok(Self(None))
+        } else {
+            input::deserialize(value).map(Self).map_err(|fault| fault.message)
+        }
+    }
+}
+
+impl TryFrom<IndexMap<String, Row>> for Consequences {
+    type Error = String;
+
+    fn try_from(written: IndexMap<String, Row>) -> Result<Self, String> {
+        let kept = written.into_iter().filter_map(|(band, row)| Some((band, row.0?)));
+        let mut rows: Vec<_> =
+            kept.map(|(band, effects)| Ok((Band::parse(&band)?, effects))).collect::<Result<_, String>>()?;
+        rows.sort_by_key(|row| row.0);
+        Band::check_cover(rows.iter().map(|row| row.0), 1..=i32::MAX)
+            .map_err(|why| format!("{why}. Take a row out by setting it to false, as in \"5+\" = false"))?;
+        Ok(Self(rows))
+    }
+}
+
+impl Consequences {
+    /// The row for a win by `margin`, which is at least 1.
+    pub fn row(&self, margin: i32) -> &(Band, Vec<Effect>) {
+        self.0.iter().find(|row| row.0.contains(margin)).expect("the bands cover every margin")
+    }
+}
+
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Length {
+    pub target: i32,
+    pub dice: i32,
+}
+
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Reserves {
+    pub first_turn: i32,
+    pub need: i32,
+    pub owner_need: i32,
+    pub outflank_first_turn: i32,
+    pub outflank_modifier: i32,
+}
+
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Objectives {
+    pub dice: i32,
+    pub near: i32,
+    pub mid: i32,
+    pub far: i32,
+    pub reduced_share: f64,
+    pub broken_share: f64,
+}
+
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Victory {
+    pub minor: i32,
+    pub major: i32,
+    pub massacre: i32,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StandardArmy {
+    pub units: Vec<i32>,
+    pub general: i32,
+    pub heroes: Vec<i32>,
+    pub wizards: Vec<i32>,
+    pub items: Vec<i32>,
+    pub scrolls: Vec<i32>,
+}
+
+choices! {
+    /// What has a price, in the order of the data.
+    Priced {
+        Absence = "absence", AttackerRole = "attacker_role", TerrainMove = "terrain_move",
+        TerrainFortified = "terrain_fortified", Wall = "wall", Reposition = "reposition", Outflank = "outflank",
+        GeneralWeakened = "general_weakened", CommandReroll = "command_reroll", BlunderReroll = "blunder_reroll",
+        CasualtyWaiver = "casualty_waiver",
+    }
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Price {
+    pub value: f64,
+    pub low: f64,
+    pub high: f64,
+    pub basis: String,
+}
+
+/// One value for each price.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct PriceList(pub [f64; Priced::ALL.len()]);
+
+impl PriceList {
+    pub fn with(mut self, priced: Priced, value: f64) -> Self {
+        self.0[priced as usize] = value;
+        self
+    }
+}
+
+impl Index<Priced> for PriceList {
+    type Output = f64;
+
+    #[inline(always)]
+    fn index(&self, priced: Priced) -> &f64 {
+        &self.0[priced as usize]
+    }
+}
+
+impl Rules {
+    pub(crate) fn stated_prices(&self) -> PriceList {
+        PriceList(Priced::ALL.map(|priced| self.prices[&priced].value))
+    }
+}
+
+choices!(AttackTie { RollOff = "roll-off", Reroll = "reroll" });
+choices!(LastTurn { TallyFirst = "tally-first", ReservesFirst = "reserves-first" });
+choices!(BidResult { Sum = "sum", Highest = "highest" });
+choices!(Stakes { Fieldwork = "fieldwork", Hedge = "hedge" });
+choices!(TrapMishap { Nearest = "nearest", All = "all" });
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rulings {
+    pub attack_tie: AttackTie,
+    pub last_turn: LastTurn,
+    pub bid: BidResult,
+    pub halve_rating: bool,
+    pub edition: String,
+    pub stakes: Stakes,
+    pub wagon_load: i32,
+    pub trap_mishap: TrapMishap,
+}
