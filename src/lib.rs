@@ -33,7 +33,11 @@ mod answer;
 
 mod game;
 
+mod solver;
+
 mod chance;
+
+mod army;
 
 mod rules;
 

@@ -53,6 +53,8 @@ pub struct Answer {
     pub headlines: Vec<Headline>,
     /// Whether any figure rests on the prices.
     pub priced: bool,
+    /// What its trials were, where they were not rolls of the dice.
+    pub trial_name: Option<&'static str>,
     /// Doubts about the input, for standard error.
     pub warnings: Vec<String>,
     /// House rules that the answer proposes, as TOML.

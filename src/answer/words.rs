@@ -28,7 +28,10 @@ pub fn percent(share: f64) -> String {
 /// The simulator's figure with its margin of error.
 pub fn rolled(figure: &Figure) -> String {
     match estimate(figure) {
-        text if figure.reach() == 0.0 || text.starts_with(['<', '>']) => text,
+        text if figure.reach() == 0.0 || figure.exact == Some(figure.estimate) && figure.estimate.fract() == 0.0 => {
+            text
+        }
+        text if text.starts_with(['<', '>']) => text,
         text => format!("{text} ±{}", fixed(figure.reach() * scale(figure.unit), places(figure))),
     }
 }

@@ -14,13 +14,15 @@ const NEGLIGIBLE: f64 = 1e-18;
 #[derive(Default)]
 pub struct Exact(BTreeMap<Roll, Vec<f64>>);
 
+pub type ExactDice<'a> = Replay<'a, Exact>;
+
 /// The odds of a process, or `None` where it has too many states.
 pub fn solve<P: Process>(process: &P) -> Option<Walked<P::State, f64>> {
     walk(process, &mut Exact::default(), 1.0, BUDGET)
 }
 
 /// Lends `play` dice on which it can call `each_branch` as often as one budget allows.
-pub fn with_dice<T>(play: impl FnOnce(&mut Replay<'_, Exact>) -> T) -> T {
+pub fn with_dice<T>(play: impl FnOnce(&mut ExactDice) -> T) -> T {
     play(&mut Replay::new(&mut Exact::default(), BUDGET))
 }
 

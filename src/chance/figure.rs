@@ -91,6 +91,11 @@ impl Figure {
         (self.high - self.estimate).max(self.estimate - self.low)
     }
 
+    /// The variance of the samples behind a mean.
+    pub fn variance(&self) -> f64 {
+        (self.reach() / Z) * (self.reach() / Z) * self.trials as f64
+    }
+
     pub fn with_unit(self, unit: Unit) -> Self {
         Self { unit, ..self }
     }

@@ -23,10 +23,10 @@ fn lanes_and_twins(level: Level) -> (Lanes, Vec<Xoshiro256PlusPlus>) {
 fn every_cpu_level_gives_the_words_of_rand_xoshiro() {
     for level in levels() {
         let (mut lanes, mut twins) = lanes_and_twins(level);
-        let mut bytes = [0; 640];
-        lanes.fill(&mut bytes, 3);
-        for (index, word) in bytes.chunks(8).enumerate() {
-            assert_eq!(word, (!twins[index % LANES].next_u64()).to_le_bytes(), "{level:?}");
+        let mut rows = [[0; LANES]; 10];
+        lanes.fill(&mut rows, 3);
+        for (index, word) in rows.as_flattened().iter().enumerate() {
+            assert_eq!(*word, !twins[index % LANES].next_u64(), "{level:?}");
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Fast dice for one trial at a time, for rules whose trials rarely share a state.
 
 use super::dice::faces;
+use super::kernel::LANES;
 use super::{Dice, Roll, Stream};
 
 const BYTES: usize = 4096;
@@ -23,7 +24,13 @@ impl<'a> Tray<'a> {
         match faces {
             0 => {}
             6 => self.rolled[faces].fill(!0),
-            _ => self.stream.lanes.fill(&mut self.rolled[faces], faces as u64),
+            _ => {
+                let mut rows = [[0; LANES]; BYTES / 8 / LANES];
+                self.stream.lanes.fill(&mut rows, faces as u64);
+                for (bytes, word) in self.rolled[faces].chunks_exact_mut(8).zip(rows.as_flattened()) {
+                    bytes.copy_from_slice(&word.to_le_bytes());
+                }
+            }
         }
     }
 }

@@ -64,8 +64,11 @@ impl Document {
 
     /// The file and line of the key at `path`, or of the nearest one above it.
     pub fn place(&self, path: &[String]) -> String {
-        let Ok(root) = DeTable::parse(&self.text) else { return self.origin.clone() };
-        let root = DeValue::Table(root.into_inner());
+        self.line(path).map_or_else(|| self.origin.clone(), |line| format!("{}, line {line}", self.origin))
+    }
+
+    pub fn line(&self, path: &[String]) -> Option<usize> {
+        let root = DeValue::Table(DeTable::parse(&self.text).ok()?.into_inner());
         let (mut value, mut offset) = (&root, None);
         for step in path {
             let found = match value {
@@ -82,10 +85,7 @@ impl Document {
             let Some((span, item)) = found else { break };
             (value, offset) = (item.get_ref(), Some(span.start));
         }
-        offset.map_or_else(
-            || self.origin.clone(),
-            |offset| format!("{}, line {}", self.origin, line_at(&self.text, offset)),
-        )
+        offset.map(|offset| line_at(&self.text, offset))
     }
 }
 

@@ -1,6 +1,8 @@
 //! One file a question: its arguments, its checks, its rows and a description of its chart.
 
+mod balance;
 mod shapes;
+mod sides;
 mod strategy;
 
 use clap::{ArgMatches, Command};
@@ -20,6 +22,11 @@ pub static QUESTIONS: &[Entry] = &[
     entry::<strategy::Length>(),
     entry::<strategy::Reserves>(),
     entry::<strategy::Objectives>(),
+    entry::<strategy::Pregame>(),
+    entry::<strategy::Army>(),
+    entry::<balance::Solve>(),
+    entry::<balance::Balance>(),
+    entry::<balance::Tune>(),
 ];
 
 pub struct Context<'a> {

@@ -45,7 +45,12 @@ impl Section {
         let figures = || self.cases.all.iter().flat_map(|case| &case.answer.rows).map(|row| row.figure);
         let rolled = || figures().filter(|figure| figure.trials > 0);
         let trials = rolled().map(|figure| figure.trials).max().unwrap_or(0);
-        let counted = format!("{} trial{}", words::thousands(trials), if trials == 1 { "" } else { "s" });
+        let counted = format!(
+            "{} {}{}",
+            words::thousands(trials),
+            self.cases.all[0].answer.trial_name.unwrap_or("trial"),
+            if trials == 1 { "" } else { "s" }
+        );
         let strays = |figure: Figure| {
             figure.unit == Unit::Chance && (figure.estimate - figure.best()).abs() > 4.0 * figure.reach() + 1e-3
         };
@@ -56,7 +61,7 @@ impl Section {
                 }
                 (false, false) => "Computed; no dice rolled".to_owned(),
                 (true, false) => format!("Exact odds, checked by {counted}"),
-                (true, true) => format!("{counted}; exact odds where there is no ±"),
+                (true, true) => format!("{counted}; exact where there is no ±"),
                 (false, true) => format!("{counted}; ± is the 95% interval"),
             };
         let seed = (trials > 0).then(|| format!("seed {}", self.assumptions.seed));

@@ -56,7 +56,11 @@ impl Grid {
             .collect_vec();
         let has_room = panel.columns.len() <= 3 && !is_heat && (panel.drawn == 1 || panel.mark == Mark::Stacked);
         if has_room && leading.iter().any(Option::is_some) {
-            let name = if panel.columns.len() == 1 { "rolled".into() } else { format!("{}, rolled", grid.header[1]) };
+            let name = if panel.columns.len() == 1 || panel.columns[0] == "chance" {
+                "rolled".into()
+            } else {
+                format!("{}, rolled", grid.header[1])
+            };
             grid.push_column(
                 name,
                 true,

@@ -1,6 +1,7 @@
 //! One strategy: both sides roll their dice and compare successes.
 
-use crate::chance::{Dice, Log, Process, Step};
+use crate::chance::exact::binomial;
+use crate::chance::{Dice, Log, Process, Step, chance_of};
 use crate::error::{Result, ensure};
 use crate::limits;
 use crate::rules::strategy::Strategy;
@@ -37,6 +38,16 @@ impl Contest {
             );
         }
         Ok(Self { dice, success: rules.strategy.success })
+    }
+
+    /// Each margin, from the worst, with its exact chance.
+    pub fn margins(&self) -> impl Iterator<Item = (i32, f64)> + use<> {
+        let [own, other] = self.dice.map(|dice| binomial(dice, chance_of(self.success)));
+        let mut chances = vec![0.0; own.len() + other.len() - 1];
+        for (successes, chance) in own.iter().enumerate() {
+            chances[successes..].iter_mut().zip(other.iter().rev()).for_each(|(sum, against)| *sum += chance * against);
+        }
+        (-self.dice[1]..).zip(chances).filter(|margin| margin.1 > 0.0)
     }
 
     #[inline(always)]

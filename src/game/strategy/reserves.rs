@@ -1,7 +1,7 @@
 //! Reserves: when they roll, what they need, and who places them.
 
 use super::length::Clock;
-use crate::chance::{Dice, Log, Process, Step};
+use crate::chance::{Dice, Log, Process, Step, chance_of};
 use crate::rules::Rules;
 use crate::rules::strategy::{LastTurn, Length};
 
@@ -48,6 +48,12 @@ impl Schedule {
     #[inline(always)]
     pub fn rolls(self, turn: i32, is_last: bool) -> bool {
         turn >= self.first_turn && (!is_last || self.rolls_on_last_turn)
+    }
+
+    /// The chance that a unit is still waiting during each turn of a game of this length, and then after it.
+    pub fn waiting(self, turns: i32) -> impl Iterator<Item = f64> {
+        let stays = move |turn| if self.rolls(turn, turn == turns) { 1.0 - chance_of(self.need) } else { 1.0 };
+        (1..=turns + 1).scan(1.0, move |waiting, turn| Some(std::mem::replace(waiting, *waiting * stays(turn))))
     }
 }
 

@@ -1,15 +1,19 @@
 //! The questions of Strategy & Objectives.
 
+mod army;
 mod contest;
 mod length;
 mod matchups;
 mod objectives;
+mod pregame;
 mod reserves;
 
+pub use army::Army;
 pub use contest::Contest;
 pub use length::Length;
 pub use matchups::Matchups;
 pub use objectives::Objectives;
+pub use pregame::Pregame;
 pub use reserves::Reserves;
 
 use crate::answer::words;

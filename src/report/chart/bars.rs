@@ -25,7 +25,9 @@ fn next_row(canvas: &mut Canvas, label: &[String], left: f64, least_height: f64)
 
 pub fn bars(canvas: &mut Canvas, panel: &Panel) {
     if panel.drawn > 1 {
-        canvas.legend((0..panel.drawn).map(|index| (panel.columns[index].clone(), palette::series(index))));
+        canvas.legend(
+            (0..panel.drawn).map(|index| (panel.columns[index].clone(), palette::series(&panel.columns, index))),
+        );
     }
     let (labels, left) = row_labels(panel);
     let room = |negative: bool| {
@@ -41,7 +43,7 @@ pub fn bars(canvas: &mut Canvas, panel: &Panel) {
             let y = middle + (index as f64 - (panel.drawn - 1) as f64 / 2.0) * thickness;
             let Some(figure) = cell.figure() else { continue };
             let value = figure.best();
-            let colour = if value < 0.0 && panel.drawn == 1 { ORANGE } else { palette::series(index) };
+            let colour = if value < 0.0 && panel.drawn == 1 { ORANGE } else { palette::series(&panel.columns, index) };
             canvas.rectangle((zero, y - thickness / 2.0 + 0.5), (scale.at(value), y + thickness / 2.0 - 0.5), colour);
             whisker(canvas, figure, scale, y);
             match value < 0.0 {

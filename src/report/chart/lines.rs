@@ -22,7 +22,9 @@ fn ticks((low, high): (f64, f64)) -> Vec<f64> {
 
 pub fn lines(canvas: &mut Canvas, panel: &Panel) {
     if panel.drawn > 1 {
-        canvas.legend((0..panel.drawn).map(|index| (panel.columns[index].clone(), palette::series(index))));
+        canvas.legend(
+            (0..panel.drawn).map(|index| (panel.columns[index].clone(), palette::series(&panel.columns, index))),
+        );
     }
     let rows = panel
         .rows
@@ -60,7 +62,7 @@ pub fn lines(canvas: &mut Canvas, panel: &Panel) {
     };
     let mut taken: Vec<Point> = Vec::new();
     for (index, points) in series.iter().enumerate().rev() {
-        let (path, colour) = (trace(points, Figure::best), palette::series(index));
+        let (path, colour) = (trace(points, Figure::best), palette::series(&panel.columns, index));
         let outline =
             trace(points, |figure| figure.low).into_iter().chain(trace(points, |figure| figure.high).into_iter().rev());
         canvas.band(&outline.collect_vec(), colour);

@@ -9,7 +9,11 @@ pub const PAPER: RGBColor = RGBColor(0xff, 0xff, 0xff);
 pub const BLUE: RGBColor = RGBColor(0x00, 0x72, 0xb2);
 pub const ORANGE: RGBColor = RGBColor(0xe6, 0x9f, 0x00);
 
-pub fn series(index: usize) -> RGBColor {
+/// The colour of a panel's column. Win, tie and loss keep the colours that they have when stacked.
+pub fn series(columns: &[String], index: usize) -> RGBColor {
+    if columns.starts_with(&["win", "tie", "loss"].map(String::from)) && index < 3 {
+        return [BLUE, RGBColor(0x8a, 0x93, 0x9e), ORANGE][index];
+    }
     let rest = [
         RGBColor(0x00, 0x9e, 0x73),
         RGBColor(0xcc, 0x79, 0xa7),

@@ -1,0 +1,82 @@
+//! Unit profiles and army lists. A reader for each format gives plain lines; `resolve` turns them into an army.
+
+mod catalogue;
+mod muster;
+mod profile;
+mod readers;
+mod resolve;
+
+pub use catalogue::Library;
+pub use muster::{Muster, break_point};
+pub use profile::{Profile, Shots};
+
+use crate::rules::battle::{Kind, Trait};
+
+#[derive(Debug, Clone)]
+pub struct Army {
+    /// The race's id.
+    pub race: String,
+    pub format: &'static str,
+    pub entries: Vec<Entry>,
+    /// Whatever was passed over or looks wrong.
+    pub warnings: Vec<String>,
+}
+
+/// Some copies of one unit or character.
+#[derive(Debug, Clone)]
+pub struct Entry {
+    pub line: usize,
+    pub count: i32,
+    pub profile: Profile,
+    /// For all the copies, without upgrades.
+    pub cost: i32,
+    pub upgrades: Vec<Upgrade>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Upgrade {
+    pub name: String,
+    pub count: i32,
+    /// For all the copies.
+    pub cost: i32,
+    /// A magic item that Espionage can take, so not a dispel scroll.
+    pub can_be_stolen: bool,
+    pub traits: Vec<Trait>,
+}
+
+impl Entry {
+    pub fn points(&self) -> i32 {
+        self.cost + self.upgrades.iter().map(|upgrade| upgrade.cost).sum::<i32>()
+    }
+
+    /// Not a character, and not a stand that joins another unit.
+    pub fn is_unit(&self) -> bool {
+        !self.profile.kind.is_character() && !self.profile.is_attached()
+    }
+}
+
+impl Army {
+    pub fn points(&self) -> i32 {
+        self.entries.iter().map(Entry::points).sum()
+    }
+
+    pub fn count(&self, test: impl Fn(&Entry) -> bool) -> i32 {
+        self.entries.iter().filter(|entry| test(entry)).map(|entry| entry.count).sum()
+    }
+
+    pub fn units(&self) -> i32 {
+        self.count(Entry::is_unit)
+    }
+
+    /// Heroes and wizards: those who roll for a personality.
+    pub fn leaders(&self) -> i32 {
+        self.count(|entry| matches!(entry.profile.kind, Kind::Hero | Kind::Wizard))
+    }
+
+    /// Units, characters and mounts with a trait.
+    pub fn with_trait(&self, wanted: Trait) -> i32 {
+        let upgrades =
+            self.entries.iter().flat_map(|entry| &entry.upgrades).filter(|upgrade| upgrade.traits.contains(&wanted));
+        self.count(|entry| entry.profile.has(wanted)) + upgrades.map(|upgrade| upgrade.count).sum::<i32>()
+    }
+}

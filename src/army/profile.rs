@@ -1,0 +1,205 @@
+//! A unit's or character's profile.
+//!
+//! Figures stay as their source wrote them and are read when a question needs them, so an odd Armour stops a fight
+//! but not an army list, and is never guessed.
+
+use crate::error::{Error, Result, disallow, ensure, refuse};
+use crate::input::names;
+use crate::limits;
+use crate::rules::battle::{Kind, Trait};
+
+/// The most Attacks, Hits or stands in a profile.
+const LARGEST: i32 = 50;
+
+#[derive(Debug, Clone)]
+pub struct Profile {
+    pub name: String,
+    pub kind: Kind,
+    /// In combat, then shooting: `3` or `3/1`.
+    pub attack: String,
+    pub hits: String,
+    pub armour: String,
+    pub range: String,
+    pub size: String,
+    pub command: String,
+    pub points: Option<i32>,
+    pub traits: Vec<Trait>,
+    pub counts_to_break: bool,
+    /// It has a special rule that is not modelled.
+    pub is_special: bool,
+    /// Its figures were typed, so rules that name units cannot apply to it.
+    pub is_typed: bool,
+}
+
+/// One stand's shooting.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Shots {
+    Fixed(i32),
+    /// This many d6.
+    Rolled(i32),
+}
+
+fn small(text: &str) -> Option<i32> {
+    text.trim().parse().ok().filter(|value| (0..=LARGEST).contains(value))
+}
+
+impl Profile {
+    pub fn blank(name: &str, kind: Kind) -> Self {
+        let text = String::new;
+        Self {
+            name: name.to_owned(),
+            kind,
+            attack: text(),
+            hits: text(),
+            armour: text(),
+            range: text(),
+            size: text(),
+            command: text(),
+            points: None,
+            traits: Vec::new(),
+            counts_to_break: true,
+            is_special: false,
+            is_typed: false,
+        }
+    }
+
+    /// Three stands of 3 Attacks and 3 Hits, with no armour.
+    pub fn plain(kind: Kind) -> Self {
+        Self {
+            attack: "3".into(),
+            hits: "3".into(),
+            size: "3".into(),
+            is_typed: true,
+            ..Self::blank(&names::title(kind.id()), kind)
+        }
+    }
+
+    pub fn has(&self, wanted: Trait) -> bool {
+        self.traits.contains(&wanted)
+    }
+
+    pub fn is_attached(&self) -> bool {
+        self.size.starts_with('+')
+    }
+
+    pub fn shoots(&self) -> bool {
+        self.attack.contains('/') || self.reach().is_some()
+    }
+
+    fn unusable(&self, what: &str, written: &str, fix: &str) -> Error {
+        let found =
+            if written.is_empty() { format!("gives no {what}") } else { format!("gives its {what} as `{written}`") };
+        Error::refused(format!(
+            "the profile of {} {found}, which cannot be used as it stands; add your own figure to its name, as in ,{fix}",
+            self.name
+        ))
+    }
+
+    pub fn attacks(&self) -> Result<i32> {
+        self.attack.split('/').next().and_then(small).ok_or_else(|| self.unusable("Attacks", &self.attack, "attacks=3"))
+    }
+
+    pub fn hits(&self) -> Result<i32> {
+        small(&self.hits).filter(|&hits| hits > 0).ok_or_else(|| self.unusable("Hits", &self.hits, "hits=3"))
+    }
+
+    pub fn stands(&self) -> Result<i32> {
+        small(&self.size).filter(|&stands| stands > 0).ok_or_else(|| self.unusable("size", &self.size, "stands=3"))
+    }
+
+    /// The roll that saves a hit; 7 for none.
+    pub fn armour(&self) -> Result<i32> {
+        match self.armour.trim() {
+            "" | "-" | "0" | "none" => Ok(7),
+            written => small(written.trim_end_matches('+'))
+                .filter(|save| (2..=7).contains(save))
+                .ok_or_else(|| self.unusable("Armour", written, "armour=5+")),
+        }
+    }
+
+    pub fn command(&self) -> Option<i32> {
+        small(&self.command).filter(|command| (2..=12).contains(command))
+    }
+
+    /// The least and greatest range in cm.
+    pub fn reach(&self) -> Option<(f64, f64)> {
+        let text = self.range.trim().trim_end_matches("cm");
+        let (least, most) = text.split_once('-').unwrap_or(("0", text));
+        least.trim().parse().ok().zip(most.trim().parse().ok().filter(|most: &f64| most.is_finite() && *most > 0.0))
+    }
+
+    /// Shots at a distance, or at full range. `8-4-2` splits the range into equal bands, nearest first.
+    pub fn shots(&self, distance: Option<f64>) -> Result<Shots> {
+        let Some((_, written)) = self.attack.split_once('/') else {
+            if self.reach().is_some() {
+                return Err(self.unusable("shots", "", "shots=1"));
+            }
+            disallow!("{} cannot shoot: the profile has no shots", self.name);
+        };
+        let lower = written.trim().to_lowercase();
+        let bands: Vec<&str> =
+            lower.split(['+', ' ']).find(|part| !part.is_empty()).unwrap_or_default().split('-').collect();
+        let along = distance.zip(self.reach()).map_or(1.0, |(distance, (_, most))| distance / most);
+        let band = bands[((along * bands.len() as f64).ceil() as usize).clamp(1, bands.len()) - 1];
+        let shots = match band.strip_suffix("d6") {
+            Some("") => Some(Shots::Rolled(1)),
+            Some(dice) => small(dice).map(Shots::Rolled),
+            None => small(band).map(Shots::Fixed),
+        };
+        shots.ok_or_else(|| self.unusable("shots", written, "shots=1"))
+    }
+
+    /// The figures that cannot be used as they stand.
+    pub fn problems(&self) -> Vec<&'static str> {
+        let checks = match self.kind.is_character() {
+            true => vec![("Command", self.command().is_some())],
+            false => vec![
+                ("Attacks", self.attacks().is_ok()),
+                ("Hits", self.hits().is_ok()),
+                ("Armour", self.armour().is_ok()),
+                ("size", self.stands().is_ok()),
+                ("shots", !self.shoots() || self.shots(None).is_ok()),
+            ],
+        };
+        checks.into_iter().filter(|check| !check.1).map(|check| check.0).collect()
+    }
+
+    /// Applies one part of a typed profile: `attacks=4`, `armour=5+`, `terror` or `4/3/5+`.
+    pub fn amend(&mut self, part: &str) -> Result<()> {
+        const KEYS: [&str; 10] =
+            ["attacks", "shots", "hits", "armour", "armor", "stands", "size", "range", "points", "name"];
+        let Some((key, value)) = part.split_once('=') else {
+            if let [attacks, hits, armour] = part.split('/').collect::<Vec<_>>()[..] {
+                return [("attacks", attacks), ("hits", hits), ("armour", armour)]
+                    .iter()
+                    .try_for_each(|(key, value)| self.amend(&format!("{key}={value}")));
+            }
+            ensure!(!part.contains('/'), "cannot read `{part}`; give Attacks/Hits/Armour, as in 3/3/5+");
+            self.traits.push(Trait::pick("trait", part)?);
+            return Ok(());
+        };
+        let value = value.trim().to_owned();
+        let (melee, shots) =
+            self.attack.split_once('/').map_or((self.attack.as_str(), None), |(melee, shots)| (melee, Some(shots)));
+        match KEYS[names::pick("figure", key, KEYS.into_iter())?] {
+            "attacks" => {
+                self.attack =
+                    shots.filter(|_| !value.contains('/')).map_or(value.clone(), |shots| format!("{value}/{shots}"))
+            }
+            "shots" => self.attack = format!("{melee}/{value}"),
+            "hits" => self.hits = value,
+            "armour" | "armor" => self.armour = value,
+            "stands" | "size" => self.size = value,
+            "name" => self.name = value,
+            "range" => {
+                self.range = value;
+                ensure!(self.reach().is_some(), "`{part}` is not a range; give it in cm, as in range=30");
+            }
+            _ => match value.parse() {
+                Ok(points @ 0..=limits::NUMBER) => self.points = Some(points),
+                _ => refuse!("`{part}` is not a cost; give 0 to {} points", limits::NUMBER),
+            },
+        }
+        Ok(())
+    }
+}

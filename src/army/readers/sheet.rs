@@ -1,0 +1,174 @@
+//! Lists of our own, in TOML or CSV. Both have the same fields: `name`, `count`, `points` (each), `type`, `upgrades`.
+
+use itertools::Itertools;
+use toml::Value;
+
+use super::{FindRace, Line, List, Place, amount};
+use crate::army::Profile;
+use crate::error::{Error, Result, ensure, refuse};
+use crate::input::{Document, names, text};
+use crate::rules::battle::Kind;
+
+const FIELDS: [(&str, &str); 14] = [
+    ("name", "name"),
+    ("unit", "name"),
+    ("count", "count"),
+    ("number", "count"),
+    ("qty", "count"),
+    ("quantity", "count"),
+    ("points", "points"),
+    ("pts", "points"),
+    ("cost", "points"),
+    ("points each", "points"),
+    ("type", "type"),
+    ("upgrades", "upgrades"),
+    ("race", "race"),
+    ("army", "race"),
+];
+
+fn field(heading: &str) -> Option<&'static str> {
+    names::position(heading, FIELDS.iter().map(|field| field.0)).map(|index| FIELDS[index].1)
+}
+
+/// Adds one row's unit and its upgrades.
+fn add_row(list: &mut List, number: usize, cells: &[(&str, String)], find_race: FindRace) -> Result<()> {
+    let get = |wanted: &str| {
+        cells.iter().find(|cell| cell.0 == wanted).map(|cell| cell.1.trim()).filter(|text| !text.is_empty())
+    };
+    if let Some(race) = get("race").map(find_race).transpose()? {
+        ensure!(
+            *list.race.get_or_insert(race.clone()) == race,
+            "this row is {race}, but those above are not; a list has one race"
+        );
+    }
+    let Some(name) = get("name") else { refuse!("this row has no name") };
+    let (count, each) = (get("count").map(amount).transpose()?.unwrap_or(1), get("points").map(amount).transpose()?);
+    if names::id(name) == "total" {
+        list.warnings.push(format!("line {number}: the total is passed over; `points` is the cost of each copy"));
+        return Ok(());
+    }
+    let kind = get("type").map(|kind| Kind::pick("type", kind)).transpose()?;
+    let profile = kind.map(|kind| Profile { is_typed: true, ..Profile::blank(name, kind) });
+    list.lines.push(Line {
+        profile,
+        ..Line::new(number, name, count, each.map(|each| each.saturating_mul(count)), Place::Plain)
+    });
+    for upgrade in
+        get("upgrades").unwrap_or_default().split([',', ';', '+', '|']).filter(|upgrade| !upgrade.trim().is_empty())
+    {
+        let priced = upgrade.trim().strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
+        let (name, cost) =
+            priced.and_then(|(name, cost)| Some((name, Some(amount(cost).ok()?)))).unwrap_or((upgrade, None));
+        list.lines.push(Line::new(number, name, 1, cost, Place::Upgrade));
+    }
+    Ok(())
+}
+
+pub fn is_toml(text: &str) -> bool {
+    let starts_key = |line: &str| line.split_once('=').is_some_and(|(key, _)| field(key).is_some());
+    text.lines().any(|line| line.trim_start().starts_with("[[") || starts_key(line))
+}
+
+pub fn read_toml(bytes: &[u8], find_race: FindRace) -> Result<List> {
+    fn plain(value: &Value) -> String {
+        match value {
+            Value::String(text) => text::straighten(text),
+            Value::Array(items) => items.iter().map(plain).join(","),
+            other => other.to_string(),
+        }
+    }
+    let document = Document::parse("TOML", bytes)?;
+    let mut list = List { format: "TOML", ..List::default() };
+    for (key, value) in &document.table {
+        let at = |path: &[String], error: Error| error.at(format!("line {}", document.line(path).unwrap_or(1)));
+        let here = std::slice::from_ref(key);
+        match (names::stem(key).as_str(), value) {
+            ("rac" | "army", _) => list.race = Some(find_race(&plain(value)).map_err(|error| at(here, error))?),
+            ("nam" | "titl", _) => {}
+            ("unit" | "character", Value::Array(units)) => {
+                ensure!(units.len() <= 500, "it has over 500 entries; the limit is 200 units a side");
+                for (index, unit) in units.iter().enumerate() {
+                    let path = [key.clone(), index.to_string()];
+                    let cell = |(key, value): (&String, &Value)| match field(key) {
+                        Some(field) => Ok((field, plain(value))),
+                        None => Err(at(
+                            &[&path[..], std::slice::from_ref(key)].concat(),
+                            names::unknown("key", key, FIELDS.iter().map(|field| field.1).unique()),
+                        )),
+                    };
+                    let cells: Vec<_> = unit.as_table().into_iter().flatten().map(cell).try_collect()?;
+                    add_row(&mut list, document.line(&path).unwrap_or(1), &cells, find_race)
+                        .map_err(|error| at(&path, error))?;
+                }
+            }
+            _ => {
+                return Err(at(
+                    here,
+                    Error::refused(format!("unknown key `{key}`; a list has a `race` and a [[unit]] for each entry")),
+                ));
+            }
+        }
+    }
+    Ok(list)
+}
+
+/// `None` if no header row is found. Rows above the header may name the race.
+pub fn read_csv(text: &str, find_race: FindRace) -> Option<Result<List>> {
+    let records = |delimiter: u8| {
+        let reader = csv::ReaderBuilder::new()
+            .delimiter(delimiter)
+            .has_headers(false)
+            .flexible(true)
+            .trim(csv::Trim::All)
+            .from_reader(text.as_bytes());
+        reader.into_records().map_while(|record| record.ok())
+    };
+    let is_header = |record: &csv::StringRecord| {
+        record.iter().filter_map(field).count() >= 2 && record.iter().any(|cell| field(cell) == Some("name"))
+    };
+    let (delimiter, header) = [b',', b';', b'\t', b'|']
+        .into_iter()
+        .find_map(|delimiter| Some((delimiter, records(delimiter).take(20).position(|record| is_header(&record))?)))?;
+    let rows = records(delimiter).take(5_000).collect_vec();
+    Some(read_rows(text, &rows, header, delimiter != b',', find_race))
+}
+
+fn read_rows(
+    text: &str,
+    rows: &[csv::StringRecord],
+    header: usize,
+    has_decimal_commas: bool,
+    find_race: FindRace,
+) -> Result<List> {
+    ensure!(rows.len() < 5_000, "it has over 5000 rows; the limit is 200 units a side");
+    let race = rows[..header].iter().flatten().find_map(|cell| find_race(cell).ok());
+    let mut list = List { format: "CSV", race, ..List::default() };
+    let fields = rows[header].iter().map(field).collect_vec();
+    if let Some(twice) = fields.iter().flatten().duplicates().next() {
+        refuse!("two columns both give the {twice}; keep one");
+    }
+    let unknown = rows[header].iter().filter(|heading| !heading.is_empty() && field(heading).is_none());
+    list.warnings.extend(unknown.map(|heading| format!("the column `{heading}` is passed over")));
+    for row in rows[header + 1..]
+        .iter()
+        .filter(|row| row.iter().any(|cell| !cell.is_empty()) && !row[0].starts_with('#') && **row != rows[header])
+    {
+        // The reader's position is before any blank lines that it skipped.
+        let (start, line) =
+            row.position().map_or((0, 1), |position| (position.byte() as usize, position.line() as usize));
+        let number = line + text.bytes().skip(start).take_while(|&byte| byte == b'\n').count();
+        let cell = |(field, cell): (&Option<&'static str>, &str)| {
+            let is_number = has_decimal_commas && matches!(field, Some("points" | "count"));
+            // With a point in place of the comma, "1,500" would be read as one and a half, and is refused as such.
+            field.map(|field| (field, if is_number { cell.replace(',', ".") } else { cell.to_owned() }))
+        };
+        let cells = fields.iter().zip(row).filter_map(cell).collect_vec();
+        let overflows = row.iter().skip(fields.len()).any(|cell| !cell.is_empty());
+        ensure!(
+            !overflows,
+            "line {number}: it has more cells than the header; put quotes around a cell that holds a comma"
+        );
+        add_row(&mut list, number, &cells, find_race).map_err(|error| error.at(format!("line {number}")))?;
+    }
+    Ok(list)
+}

@@ -1,0 +1,95 @@
+use clap::ValueHint;
+use itertools::Itertools;
+
+use super::TOPIC;
+use crate::answer::{Answer, Cell, Mark, Panel, words};
+use crate::army::break_point;
+use crate::chance::Figure;
+use crate::error::Result;
+use crate::input::names;
+use crate::questions::sides::Catalogues;
+use crate::questions::{Context, Job, Question, job};
+
+/// What is understood of an army list
+#[derive(clap::Parser)]
+pub struct Army {
+    /// A wm-selector export, a typed list, a .ros or .rosz roster, TOML or CSV
+    #[arg(value_hint = ValueHint::FilePath)]
+    file: String,
+    /// Its race, if the list names none
+    #[arg(long)]
+    race: Option<String>,
+    #[command(flatten)]
+    catalogues: Catalogues,
+}
+
+impl Question for Army {
+    const NAME: &str = "army";
+    const TOPIC: &str = TOPIC;
+    const EXAMPLE: &str = "army.txt";
+
+    fn prepare(self, context: &Context) -> Result<Job> {
+        let library = self.catalogues.open(context)?;
+        let army = library.army(&self.file, self.race.as_deref())?;
+        let name =
+            context.rules.race(&army.race).map_or_else(|_| names::title(&army.race), |race| race.label().to_owned());
+        let mut answer = Answer::default();
+        answer.warnings = [library.warnings.clone(), army.warnings.clone()].concat();
+        answer.start_case(&[("race", &army.race)]);
+        let breaks_at =
+            break_point(context.rules, army.count(|entry| entry.is_unit() && entry.profile.counts_to_break));
+        let characters = army.count(|entry| entry.profile.kind.is_character());
+        for (metric, value) in
+            [("points", army.points()), ("units", army.units()), ("break_point", breaks_at), ("characters", characters)]
+        {
+            let figure = answer.single(metric, Figure::number(value));
+            answer.headline(names::spoken(metric), format!("the army's {}", names::spoken(metric)), figure);
+        }
+        for id in army.entries.iter().map(|entry| names::id(&entry.profile.name)).unique() {
+            let alike = || army.entries.iter().filter(|entry| names::id(&entry.profile.name) == id);
+            answer.row("entry_count", &id, Figure::number(alike().map(|entry| entry.count).sum::<i32>()));
+            answer.row("entry_points", &id, Figure::number(alike().map(|entry| entry.points()).sum::<i32>()));
+        }
+
+        let mut panel = Panel::new(Mark::Bars, "", "entry", ["points", "type", "upgrades"]);
+        for entry in &army.entries {
+            let profile = &entry.profile;
+            let kind = if profile.is_attached() { "joins a unit" } else { profile.kind.id() };
+            let upgrades =
+                entry.upgrades.iter().map(|upgrade| format!("{} ({})", upgrade.name, upgrade.cost)).join(", ");
+            panel.add(
+                format!("{} {}", entry.count, profile.name),
+                [Cell::from(Figure::number(entry.points())), kind.to_owned().into(), upgrades.into()],
+            );
+            if !profile.is_typed && !profile.problems().is_empty() {
+                answer.caveat(format!(
+                    "The profile of {} cannot be used as it stands: check its {}.",
+                    profile.name,
+                    words::list(profile.problems())
+                ));
+            }
+        }
+        answer.show(panel);
+        let uncounted = army
+            .entries
+            .iter()
+            .filter(|entry| entry.is_unit() && !entry.profile.counts_to_break)
+            .map(|entry| &entry.profile.name)
+            .unique()
+            .collect_vec();
+        if !uncounted.is_empty() {
+            answer.note(format!("Not counted towards the break point: {}.", words::list(uncounted)));
+        }
+        answer.describe(format!("read as {}", army.format));
+        let (points, units, characters) = (
+            words::number(army.points().into()),
+            words::count(army.units(), "unit"),
+            words::count(characters, "character"),
+        );
+        job(move |_| {
+            answer.conclude(format!(
+                "{name}: {points} points, {units} and {characters}, with a break point of {breaks_at}."
+            ))
+        })
+    }
+}
