@@ -14,4 +14,8 @@ pub const FILE_BYTES: u64 = 10_000_000;
 pub const NESTING: usize = 64;
 /// Any other number in the rules, a profile or a list: the product of two still fits an `i32`.
 pub const NUMBER: i32 = 10_000;
+/// A job, a crossing or a bombardment that is not over by then counts as never over.
+pub const TURNS: i32 = 500;
+/// A combat stops after this many rounds, as it stands.
+pub const ROUNDS: i32 = 100;
 pub const THREADS: usize = 1_024;

@@ -16,11 +16,11 @@ pub enum Roll {
 }
 
 /// A need or a save that no die reaches.
-pub const NEVER: i32 = 7;
+pub const UNREACHABLE: i32 = 7;
 
 /// How many of a d6's faces are `need` or more.
 pub fn faces(need: i32) -> u64 {
-    (NEVER - need).clamp(0, 6) as u64
+    (UNREACHABLE - need).clamp(0, 6) as u64
 }
 
 /// The chance that a d6 shows `need` or more.
@@ -36,7 +36,7 @@ pub trait Dice {
     }
 
     fn hits(&mut self, dice: i32, need: i32) -> i32 {
-        self.wounds(dice, need, NEVER)
+        self.wounds(dice, need, UNREACHABLE)
     }
 
     fn passes(&mut self, need: i32) -> bool {
@@ -61,6 +61,12 @@ pub trait Dice {
     }
 }
 
+impl Dice for &mut dyn Dice {
+    fn roll(&mut self, roll: Roll) -> i32 {
+        (**self).roll(roll)
+    }
+}
+
 /// What one step of one trial measured. A trial notes each gauge once at most.
 #[derive(Debug, Default)]
 pub struct Log(pub(super) Vec<(usize, i32)>);
@@ -80,6 +86,17 @@ pub enum Step<State> {
     /// The trial stops here, and its state is handed back for other code to play on.
     Pause(State),
     Done,
+}
+
+impl<State> Step<State> {
+    /// For a process that plays another within it.
+    pub fn map<Outer>(self, wrap: impl FnOnce(State) -> Outer) -> Step<Outer> {
+        match self {
+            Self::Next(state) => Step::Next(wrap(state)),
+            Self::Pause(state) => Step::Pause(wrap(state)),
+            Self::Done => Step::Done,
+        }
+    }
 }
 
 /// A rule as short, pure steps. Trials in equal states are played together, so keep the state small.

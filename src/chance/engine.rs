@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
-use super::{Counts, Odds, Process, Stream, exact};
+use super::{Counts, Dice, Log, Odds, Process, Step, Stream, exact};
 
 /// Trials that share a random stream. A constant, so that the thread count cannot change a result.
 const BLOCK: u64 = 1 << 24;
@@ -59,6 +59,11 @@ impl<'a> Engine<'a> {
         Odds { trials: self.trials, rolled, exact }
     }
 
+    /// The odds of a rule that is one short step, under the gauge `RESULT`.
+    pub fn run_once(self, rule: impl Fn(&mut &mut dyn Dice) -> i32 + Sync) -> Odds {
+        self.run(&Once(rule))
+    }
+
     pub fn roll_blocks(self, size: u64, play: impl Fn(&mut Stream, u64) -> Counts + Sync) -> Counts {
         let blocks = self.trials.div_ceil(size);
         let play_block = |block: u64| {
@@ -67,5 +72,21 @@ impl<'a> Engine<'a> {
             counts
         };
         (0..blocks).into_par_iter().map(play_block).reduce(Counts::default, Counts::merge)
+    }
+}
+
+/// The gauge of `Engine::run_once`.
+pub const RESULT: usize = 0;
+
+struct Once<Rule>(Rule);
+
+impl<Rule: Fn(&mut &mut dyn Dice) -> i32 + Sync> Process for Once<Rule> {
+    type State = ();
+
+    fn start(&self) {}
+
+    fn step(&self, (): &(), dice: &mut impl Dice, log: &mut Log) -> Step<()> {
+        log.note(RESULT, self.0(&mut (dice as &mut dyn Dice)));
+        Step::Done
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::dice::{NEVER, chance_of};
+use super::dice::{UNREACHABLE, chance_of};
 use super::walk::{Replay, Splitter, Walked, walk};
 use super::{Process, Roll};
 
@@ -46,7 +46,7 @@ impl Splitter for Exact {
 
     fn split(&mut self, roll: Roll, weight: f64, shares: &mut Vec<(i32, f64)>) {
         let chances = self.0.entry(roll).or_insert_with(|| match roll {
-            Roll::Hits { dice, need, save } => binomial(dice, chance_of(need) * chance_of(NEVER + 1 - save)),
+            Roll::Hits { dice, need, save } => binomial(dice, chance_of(need) * chance_of(UNREACHABLE + 1 - save)),
             Roll::Sum { dice, sides } => repeat(dice, &vec![1.0 / f64::from(sides); sides as usize]),
         });
         let least = if let Roll::Sum { dice, .. } = roll { dice } else { 0 };

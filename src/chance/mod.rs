@@ -14,8 +14,8 @@ mod walk;
 
 #[cfg(test)]
 pub use dice::Scripted;
-pub use dice::{Dice, Log, Process, Roll, Step, chance_of};
-pub use engine::{Engine, Progress};
+pub use dice::{Dice, Log, Process, Roll, Step, UNREACHABLE, chance_of};
+pub use engine::{Engine, Progress, RESULT};
 pub use figure::{Figure, Unit, trials_for_precision};
 pub use odds::{Counts, Moments, Odds, Tally};
 pub use stream::Stream;

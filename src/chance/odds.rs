@@ -99,20 +99,21 @@ impl Odds {
         self.chance(gauge, |noted| noted == value)
     }
 
-    /// The mean over the trials that noted this gauge.
+    /// The mean over the trials that noted this gauge, and not as `i32::MAX`, which stands for "never".
     pub fn mean(&self, gauge: usize) -> Figure {
         self.mean_of(gauge, f64::from)
     }
 
     pub fn mean_of(&self, gauge: usize, worth: impl Fn(i32) -> f64) -> Figure {
         let (mut trials, mut sum, mut squares) = (0, 0.0, 0.0);
-        for (value, count) in self.rolled.tally.bins(gauge) {
+        for (value, count) in self.rolled.tally.bins(gauge).filter(|bin| bin.0 < i32::MAX) {
             trials += count;
             sum += worth(value) * count as f64;
             squares += worth(value) * worth(value) * count as f64;
         }
         let exact = self.exact.as_ref().map(|exact| {
-            let (total, mass) = exact.bins(gauge).fold((0.0, 0.0), |(t, m), (v, p)| (t + worth(v) * p, m + p));
+            let finite = exact.bins(gauge).filter(|bin| bin.0 < i32::MAX);
+let (total, mass) = finite.fold((0.0, 0.0), |(t, m), (v, p)| (t + worth(v) * p, m + p));
             if mass > 0.0 { total / mass + 0.0 } else { 0.0 }
         });
         Figure::mean(sum, squares, trials, exact)

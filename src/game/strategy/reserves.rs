@@ -2,6 +2,7 @@
 
 use super::length::Clock;
 use crate::chance::{Dice, Log, Process, Step, chance_of};
+use crate::game::NEVER;
 use crate::rules::Rules;
 use crate::rules::strategy::{LastTurn, Length};
 
@@ -10,7 +11,6 @@ pub const ARRIVAL_TURN: usize = 0;
 /// An index into `PLACERS`, for the first unit.
 pub const PLACED_BY: usize = 1;
 pub const UNITS_ARRIVED: usize = 2;
-pub const NEVER: i32 = i32::MAX;
 pub const PLACERS: [&str; 3] = ["owner", "opponent", "never"];
 
 /// When a unit in reserve may roll, and what it needs.

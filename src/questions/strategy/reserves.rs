@@ -1,7 +1,8 @@
 use super::TOPIC;
 use crate::answer::{Answer, Panel, words};
 use crate::error::Result;
-use crate::game::strategy::reserves::{ARRIVAL_TURN, Arrivals, NEVER, PLACED_BY, PLACERS, Schedule, UNITS_ARRIVED};
+use crate::game::NEVER;
+use crate::game::strategy::reserves::{ARRIVAL_TURN, Arrivals, PLACED_BY, PLACERS, Schedule, UNITS_ARRIVED};
 use crate::input::numbers::whole;
 use crate::limits;
 use crate::questions::{Context, Job, Question, job};

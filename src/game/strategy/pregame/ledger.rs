@@ -87,11 +87,11 @@ pub struct Ledger<const W: usize> {
 /// An effect as it falls in one contest.
 #[derive(Debug, Clone, Copy)]
 pub struct Action {
-    kind: EffectKind,
+    pub kind: EffectKind,
     /// Whom it acts on: the loser for harm, the winner for gain.
-    side: bool,
-    times: i32,
-    need: i32,
+    pub side: bool,
+    pub times: i32,
+    pub need: i32,
     dearest: bool,
 }
 

@@ -1,0 +1,4 @@
+//! The Night Before the Battle. What personalities and activities do in play is in `battle`.
+
+pub mod activities;
+pub mod leaders;

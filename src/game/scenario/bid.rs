@@ -1,0 +1,36 @@
+//! A bid: each player rolls the Strategy Points that he has staked.
+
+use crate::chance::{Dice, Log, Process, Step};
+use crate::rules::strategy::BidResult;
+
+/// The first player's result less the second's.
+pub const MARGIN: usize = 0;
+
+pub struct Bid {
+    pub dice: [i32; 2],
+    /// Added to the first player's result.
+    pub bonus: i32,
+    pub result: BidResult,
+}
+
+impl Process for Bid {
+    /// The dice rolled so far, and each player's result.
+    type State = (i32, [i32; 2]);
+
+    fn start(&self) -> Self::State {
+        (0, [0; 2])
+    }
+
+    fn step(&self, &(rolled, mut results): &Self::State, dice: &mut impl Dice, log: &mut Log) -> Step<Self::State> {
+        if rolled == self.dice[0] + self.dice[1] {
+            log.note(MARGIN, results[0] + self.bonus - results[1]);
+            return Step::Done;
+        }
+        let result = &mut results[usize::from(rolled >= self.dice[0])];
+        *result = match self.result {
+            BidResult::Sum => *result + dice.d6(),
+            BidResult::Highest => dice.d6().max(*result),
+        };
+        Step::Next((rolled + 1, results))
+    }
+}

@@ -1,0 +1,111 @@
+//! The rolls inside a scenario's effects, once those are in play.
+
+use super::generator::{Generator, ends, roll_length};
+use crate::chance::{Dice, Log, Process, Step};
+use crate::game::NEVER;
+use crate::game::battle::spell::casts;
+use crate::rules::Rules;
+
+pub const GHOSTS: [&str; 4] = ["none", "player", "opponent", "grave-guard"];
+
+/// Whom the dead join when a combat starts, as an index into `GHOSTS`.
+pub fn ghosts(rules: &Rules, dice: &mut impl Dice) -> i32 {
+    let need = rules.scenario.ghosts_need;
+    i32::from(dice.passes(need)) + 2 * i32::from(dice.passes(need))
+}
+
+/// Hits on an unarmoured unit that is struck. Any at all confuse it.
+pub fn lightning(rules: &Rules, dice: &mut impl Dice) -> i32 {
+    dice.hits(rules.scenario.lightning_dice, rules.scenario.lightning_need)
+}
+
+/// The spells that a wizard casts in one turn of magical flux.
+pub fn flux_spells(rules: &Rules, need: i32, dice: &mut impl Dice) -> i32 {
+    let (table, step) = (&rules.scenario.flux, rules.scenario.flux_step);
+    let (tries, need) = match table.name(table.result(dice.sum(2))) {
+        "two-spells" => (2, need),
+        "easier" => (1, need - step),
+        "harder" => (1, need + step),
+        "no-spells" => (0, need),
+        _ => (1, need),
+    };
+    (0..tries).map(|_| i32::from(casts(rules, need, dice))).sum()
+}
+
+pub const UNSTABLE_MAGIC: [&str; 4] = ["backlash", "fails", "cast", "doubled"];
+
+/// One casting roll, as an index into `UNSTABLE_MAGIC`. A spell that needs the doubling roll anyway is not doubled.
+pub fn unstable_magic(rules: &Rules, need: i32, dice: &mut impl Dice) -> i32 {
+    let scenario = &rules.scenario;
+    match dice.d6() {
+        roll if roll <= scenario.backlash_on => 0,
+        roll if roll < need => 1,
+        roll => 2 + i32::from(roll >= scenario.doubled_need && need < scenario.doubled_need),
+    }
+}
+
+/// The turn in which the roll first succeeds, or `NEVER`.
+pub const TURN: usize = 0;
+
+/// One roll a turn, until it succeeds or the generated game ends.
+pub struct Wait {
+    pub generator: Generator,
+    pub first_turn: i32,
+    pub need: i32,
+}
+
+impl Process for Wait {
+    /// The game's length and its turn, once it has started.
+    type State = Option<(i32, i32)>;
+
+    fn start(&self) -> Self::State {
+        None
+    }
+
+    fn step(&self, state: &Self::State, dice: &mut impl Dice, log: &mut Log) -> Step<Self::State> {
+        let rules = &self.generator.rules;
+        let Some((length, turn)) = *state else {
+            let engagement = &rules.engagements[self.generator.roll_engagement(dice)];
+            return Step::Next(Some((roll_length(engagement, dice), 1)));
+        };
+        if turn >= self.first_turn && dice.passes(self.need) {
+            log.note(TURN, turn);
+        } else if ends(&rules.scenario, length, turn, dice) {
+            log.note(TURN, NEVER);
+        } else {
+            return Step::Next(Some((length, turn + 1)));
+        }
+        Step::Done
+    }
+}
+
+/// How far troops can see in clogging mist. Each turn is a gauge, in cm.
+pub struct Mist(pub Rules);
+
+impl Mist {
+    pub const TURNS: i32 = 8;
+
+    fn thickest(&self) -> i32 {
+        self.0.weather.get("clogging-mist").and_then(|mist| mist.sight).unwrap_or(self.0.scenario.mist_step)
+    }
+}
+
+impl Process for Mist {
+    /// The turn, and last turn's sight.
+    type State = (i32, i32);
+
+    fn start(&self) -> Self::State {
+        (1, self.thickest())
+    }
+
+    fn step(&self, &(turn, sight): &Self::State, dice: &mut impl Dice, log: &mut Log) -> Step<Self::State> {
+        let scenario = &self.0.scenario;
+        let sight = match (turn >= scenario.mist_first_turn).then(|| dice.d6()) {
+            Some(roll) if roll >= scenario.mist_lift_need => sight + scenario.mist_step,
+            Some(roll) if roll <= scenario.mist_returns_on => self.thickest(),
+            _ => sight,
+        };
+        log.note(turn as usize, sight);
+        if turn == Self::TURNS { Step::Done } else { Step::Next((turn + 1, sight)) }
+    }
+}

@@ -1,0 +1,204 @@
+//! Rolling up a scenario, one of the article's steps at a time.
+
+use itertools::Itertools;
+
+use super::reroll::two_dice;
+use crate::chance::{Dice, Log, Process, Step};
+use crate::rules::Rules;
+use crate::rules::scenario::{Engagement, Scenario};
+
+/// An index into the rules' engagements.
+pub const ENGAGEMENT: usize = 0;
+/// The side that wins the roll-off to choose who attacks.
+pub const CHOOSES_ROLE: usize = 1;
+/// An index into `Generator::objectives`. This and the next two are the player's; the opponent's twin follows each.
+pub const OBJECTIVE: usize = 2;
+/// The same, noted only if it ends the game.
+pub const GAME_ENDING: usize = 4;
+pub const COUNTERS: usize = 6;
+pub const POINTS_SPENT: usize = 8;
+pub const DEPLOYMENT: usize = 9;
+/// A set of the bits in `Generator::circumstances`.
+pub const CIRCUMSTANCES: usize = 10;
+pub const WEATHER: usize = 11;
+pub const LOCALS: usize = 12;
+/// An index into `FIRST_TURN_WINNERS`.
+pub const FIRST_TURN: usize = 13;
+/// The turns agreed on, or `RANDOM`.
+pub const LENGTH: usize = 14;
+/// The turns played.
+pub const TURNS: usize = 15;
+
+pub const FIRST_TURN_WINNERS: [&str; 4] = ["player", "opponent", "attacker", "defender"];
+pub const RANDOM: i32 = 0;
+/// The bits of the six doubles; those of the three sevens lie above.
+pub const MAJOR: i32 = 0b11_1111;
+
+#[derive(Clone)]
+pub struct Generator {
+    pub rules: Rules,
+    /// Chosen, not rolled.
+    pub engagement: Option<usize>,
+    pub objectives: Vec<String>,
+    /// Each circumstance, with a bit for every roll that gives it.
+    pub circumstances: Vec<(String, i32)>,
+    /// Each side's dice for circumstances.
+    pub circumstance_dice: [i32; 2],
+    /// The objectives that the player is content with, and the points that he will spend to get one.
+    pub wanted: Vec<String>,
+    pub rerolls: i32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    Engagement,
+    Roles,
+    Objective(usize),
+    Deployment,
+    OwnCircumstanceDice,
+    /// With a bit for each face that the player rolled.
+    Circumstances(i32),
+    /// With the circumstances.
+    Weather(i32),
+    Locals(i32),
+    FirstTurn,
+    Length,
+    /// A game of this length is in this turn.
+    Playing(i32, i32),
+}
+
+impl Generator {
+    pub fn new(rules: &Rules) -> Self {
+        let scenario = &rules.scenario;
+        let doubles = (1..=6).map(|face| (scenario.major.name(scenario.major.result(face)), 1 << (face - 1)));
+        let sevens = (1..=3).map(|face| (scenario.minor.name(scenario.minor.result(face)), 1 << (face + 5)));
+        let rolls = doubles.chain(sevens).collect_vec();
+        let bits = |id: &str| rolls.iter().filter(|roll| roll.0 == id).map(|roll| roll.1).sum();
+        let objectives = rules.engagements.values().flat_map(|engagement| engagement.objective.keys());
+        Self {
+            rules: rules.clone(),
+            engagement: None,
+            objectives: objectives.unique().cloned().collect(),
+            circumstances: rolls.iter().map(|roll| roll.0).unique().map(|id| (id.to_owned(), bits(id))).collect(),
+            circumstance_dice: [1; 2],
+            wanted: Vec::new(),
+            rerolls: 0,
+        }
+    }
+
+    fn has(&self, circumstances: i32, id: &str) -> bool {
+        self.circumstances.iter().any(|known| known.0 == id && known.1 & circumstances != 0)
+    }
+
+    pub(super) fn roll_engagement(&self, dice: &mut impl Dice) -> usize {
+        self.engagement.unwrap_or_else(|| {
+            let table = &self.rules.scenario.engagement;
+            self.rules.engagements.get_index_of(table.name(table.result(dice.d6()))).expect("the rules were checked")
+        })
+    }
+
+    fn roll_objective(&self, engagement: &Engagement, side: usize, dice: &mut impl Dice, log: &mut Log) {
+        let (scenario, table) = (&self.rules.scenario, &engagement.objective);
+        let id = |roll| table.name(table.result(roll));
+        let is_wanted = |roll| self.wanted.iter().any(|wanted| wanted == id(roll));
+        let rolled = two_dice(is_wanted, if side == 0 { self.rerolls } else { 0 }, dice);
+        let id = id(rolled.last);
+        let index = self.objectives.iter().position(|known| known == id).expect("they are listed from the tables") as i32;
+        log.note(OBJECTIVE + side, index);
+        if side == 0 {
+            log.note(POINTS_SPENT, rolled.spent);
+        }
+        if scenario.game_ending.iter().any(|ending| ending == id) && dice.passes(scenario.game_ending_need) {
+            log.note(GAME_ENDING + side, index);
+        }
+        if scenario.counters_objective == id {
+            log.note(COUNTERS + side, dice.total(1, scenario.counters_sides) + scenario.counters_extra);
+        }
+    }
+
+    fn faces(&self, side: usize, dice: &mut impl Dice) -> i32 {
+        (0..self.circumstance_dice[side]).fold(0, |faces, _| faces | 1 << (dice.d6() - 1))
+    }
+}
+
+/// Only pairs between the players count, and doubles shut out sevens.
+fn circumstances(own: i32, other: i32) -> i32 {
+    let pairs = |face: i32| own >> face & other >> (5 - face) & 1;
+    match own & other {
+        0 => (0..3).map(|low| (pairs(low) | pairs(5 - low)) << (6 + low)).sum(),
+        doubles => doubles,
+    }
+}
+
+/// The side with the higher roll; `None` for a tie, which is rolled again.
+fn roll_off(first_dice: i32, dice: &mut impl Dice) -> Option<i32> {
+    let lead = dice.sum(first_dice) - dice.d6();
+    (lead != 0).then_some((lead < 0).into())
+}
+
+pub(super) fn roll_length(engagement: &Engagement, dice: &mut impl Dice) -> i32 {
+    engagement.turns.name(engagement.turns.result(dice.d6())).parse().unwrap_or(RANDOM)
+}
+
+/// Whether a game of this length ends with this turn.
+pub(super) fn ends(scenario: &Scenario, length: i32, turn: i32, dice: &mut impl Dice) -> bool {
+    if length != RANDOM {
+        return turn >= length;
+    }
+    let rolls = &scenario.random_ends_on;
+    usize::try_from(turn - scenario.random_first_turn).is_ok_and(|nth| !dice.passes(rolls[nth.min(rolls.len() - 1)] + 1))
+}
+
+impl Process for Generator {
+    /// With the engagement's index.
+    type State = (Stage, usize);
+
+    fn start(&self) -> Self::State {
+        (Stage::Engagement, 0)
+    }
+
+    fn step(&self, &(stage, mut index): &Self::State, dice: &mut impl Dice, log: &mut Log) -> Step<Self::State> {
+        let (scenario, engagement) = (&self.rules.scenario, &self.rules.engagements[index]);
+        let mut settle = |gauge: usize, winner: Option<i32>, next: Stage| {
+            winner.inspect(|&winner| log.note(gauge, winner)).map_or(stage, |_| next)
+        };
+        let next = match (stage, engagement.attacker_dice) {
+            (Stage::Engagement, _) => {
+                index = self.roll_engagement(dice);
+                settle(ENGAGEMENT, Some(index as i32), Stage::Roles)
+            }
+            (Stage::Roles, None) => Stage::Objective(0),
+            (Stage::Roles, Some(_)) => settle(CHOOSES_ROLE, roll_off(1, dice), Stage::Objective(0)),
+            (Stage::Objective(side), _) => {
+                self.roll_objective(engagement, side, dice, log);
+                if side == 0 { Stage::Objective(1) } else { Stage::Deployment }
+            }
+            (Stage::Deployment, _) => settle(DEPLOYMENT, Some(dice.total(1, scenario.deployments)), Stage::OwnCircumstanceDice),
+            (Stage::OwnCircumstanceDice, _) => Stage::Circumstances(self.faces(0, dice)),
+            (Stage::Circumstances(own), _) => {
+                let found = circumstances(own, self.faces(1, dice));
+                settle(CIRCUMSTANCES, Some(found), Stage::Weather(found))
+            }
+            (Stage::Weather(found), _) if self.has(found, "weather") => {
+                settle(WEATHER, Some(scenario.weather.result(dice.d6())), Stage::Locals(found))
+            }
+            (Stage::Weather(found), _) => Stage::Locals(found),
+            (Stage::Locals(found), _) if self.has(found, "local-population") => {
+                settle(LOCALS, Some(scenario.locals.result(dice.d6())), Stage::FirstTurn)
+            }
+            (Stage::Locals(_), _) => Stage::FirstTurn,
+            (Stage::FirstTurn, None) => settle(FIRST_TURN, roll_off(1, dice), Stage::Length),
+            (Stage::FirstTurn, Some(own)) => settle(FIRST_TURN, roll_off(own, dice).map(|role| 2 + role), Stage::Length),
+            (Stage::Length, _) => {
+                let length = roll_length(engagement, dice);
+                settle(LENGTH, Some(length), Stage::Playing(length, 1))
+            }
+            (Stage::Playing(length, turn), _) if ends(scenario, length, turn, dice) => {
+                log.note(TURNS, turn);
+                return Step::Done;
+            }
+            (Stage::Playing(length, turn), _) => Stage::Playing(length, turn + 1),
+        };
+        Step::Next((next, index))
+    }
+}

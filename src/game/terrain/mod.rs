@@ -1,0 +1,4 @@
+//! Not All Terrain is the Same. What ground does to orders, shooting and combat is in `battle`.
+
+pub mod crossing;
+pub mod hierarchy;
