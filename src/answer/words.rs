@@ -154,7 +154,12 @@ fn is_plural(name: &str) -> bool {
 
 /// "Chaos wins", "Orcs win". The verb must be regular.
 pub fn does(name: &str, verb: &str) -> String {
-    format!("{name} {verb}{}", if is_plural(name) { "" } else { "s" })
+    format!("{name} {}", self::verb(name, verb))
+}
+
+/// The verb alone, agreeing with the name.
+pub fn verb(name: &str, verb: &str) -> String {
+    format!("{verb}{}", if is_plural(name) { "" } else { "s" })
 }
 
 /// "Chaos is", "Orcs are".

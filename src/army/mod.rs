@@ -10,6 +10,7 @@ pub use catalogue::Library;
 pub use muster::{Muster, break_point};
 pub use profile::{Profile, Shots};
 
+use crate::rules::Rules;
 use crate::rules::battle::{Kind, Trait};
 
 #[derive(Debug, Clone)]
@@ -69,8 +70,14 @@ impl Army {
     }
 
     /// Heroes and wizards: those who roll for a personality.
-    pub fn leaders(&self) -> i32 {
-        self.count(|entry| matches!(entry.profile.kind, Kind::Hero | Kind::Wizard))
+    pub fn leaders(&self) -> Vec<String> {
+        let entries = self.entries.iter().filter(|entry| matches!(entry.profile.kind, Kind::Hero | Kind::Wizard));
+        let names = entries.flat_map(|entry| (0..entry.count).map(|_| &entry.profile.name));
+        names.enumerate().map(|(index, name)| format!("{}. {name}", index + 1)).collect()
+    }
+
+    pub fn break_point(&self, rules: &Rules) -> i32 {
+        break_point(rules, self.count(|entry| entry.is_unit() && entry.profile.counts_to_break))
     }
 
     /// Units, characters and mounts with a trait.

@@ -19,7 +19,7 @@ pub use engine::{Engine, Progress, RESULT};
 pub use figure::{Figure, Unit, trials_for_precision};
 pub use odds::{Counts, Moments, Odds, Tally};
 pub use stream::Stream;
-pub use table_top::{TableTop, Throw};
+pub use table_top::TableTop;
 pub use tray::Tray;
 
 #[cfg(test)]

@@ -113,7 +113,7 @@ impl Odds {
         }
         let exact = self.exact.as_ref().map(|exact| {
             let finite = exact.bins(gauge).filter(|bin| bin.0 < i32::MAX);
-let (total, mass) = finite.fold((0.0, 0.0), |(t, m), (v, p)| (t + worth(v) * p, m + p));
+            let (total, mass) = finite.fold((0.0, 0.0), |(t, m), (v, p)| (t + worth(v) * p, m + p));
             if mass > 0.0 { total / mass + 0.0 } else { 0.0 }
         });
         Figure::mean(sum, squares, trials, exact)

@@ -6,7 +6,7 @@ use clap::{Arg, Args, Command, Subcommand, value_parser};
 use itertools::Itertools;
 
 use super::flags::{QuestionFlags, RuleFlags, RunFlags};
-use crate::questions::{Entry, QUESTIONS};
+use crate::questions::{Entry, QUESTIONS, Roll};
 use crate::report::VERSION;
 
 /// The subcommands that are not questions.
@@ -20,6 +20,17 @@ pub enum Tool {
         files: Vec<PathBuf>,
         #[command(flatten)]
         flags: RunFlags,
+    },
+    /// Roll up tonight's game: scenario, pregame or leaders
+    #[command(after_help = "Example:\n  warodds roll scenario", disable_help_subcommand = true)]
+    Roll {
+        #[command(subcommand)]
+        roll: Roll,
+        /// Replay an earlier roll [default: a fresh seed, which is printed]
+        #[arg(long, value_name = "N", global = true)]
+        seed: Option<u64>,
+        #[command(flatten)]
+        rules: RuleFlags,
     },
     /// Print the rules in force, as TOML that --rules reads back
     #[command(after_help = "Example:\n  warodds rules races")]

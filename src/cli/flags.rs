@@ -34,10 +34,10 @@ fn key_and_value(text: &str) -> Result<(String, String), String> {
 #[derive(Args)]
 pub struct RuleFlags {
     /// House rules in TOML; repeatable, later wins
-    #[arg(long, value_name = "FILE", help_heading = "House rules")]
+    #[arg(long, value_name = "FILE", global = true, help_heading = "House rules")]
     rules: Vec<PathBuf>,
     /// One rules key, applied after the files; `warodds rules` lists them
-    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value, help_heading = "House rules")]
+    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value, global = true, help_heading = "House rules")]
     set: Vec<(String, String)>,
 }
 

@@ -4,6 +4,7 @@ mod commands;
 mod flags;
 mod init;
 mod progress;
+mod roll;
 
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -147,6 +148,11 @@ fn use_tool(tool: Tool) -> Result<()> {
             let rules: Rules = rules.load()?;
             warn(rules.warnings());
             print(&section.map_or_else(|| Ok(rules.to_toml()), |name| rules.section_toml(&name))?)
+        }
+        Tool::Roll { roll, seed, rules } => {
+            let (briefing, warnings) = roll::brief(&roll, seed, &rules)?;
+            warn(warnings);
+            print(&briefing)
         }
         Tool::Init { folder } => print(&init::write(&folder)?),
         Tool::Completions { shell } => {

@@ -15,7 +15,7 @@ use crate::error::Result;
 use crate::report::Report;
 use crate::rules::Rules;
 pub use ask::Ask;
-use ask::quote;
+pub(crate) use ask::quote;
 
 pub(crate) const DEFAULT_TRIALS: u64 = 1_000_000;
 pub(crate) const DEFAULT_SEED: u64 = 1;

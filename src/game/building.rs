@@ -95,7 +95,11 @@ impl Site {
         let bonus = i32::from(self.are_engineers) * rules.building.engineer_modifier;
         let rolls = if stage.per_attack { self.builders.profile.attacks()? } else { 1 };
         ensure!(rolls > 0, "{} cannot {}: it takes Attacks", self.builders.name(), names::spoken(id));
-        ensure!(rolls * self.builders.stands <= limits::DICE, "the builders are over the limit of {} dice", limits::DICE);
+        ensure!(
+            rolls * self.builders.stands <= limits::DICE,
+            "the builders are over the limit of {} dice",
+            limits::DICE
+        );
         Ok(Task {
             name: id.to_owned(),
             goal,
@@ -115,10 +119,12 @@ impl Site {
         for run in stages.split_inclusive(|stage| !stage.1.material) {
             let (materials, last) = run.split_at(run.partition_point(|stage| stage.1.material));
             let is_spent = !materials.is_empty() && last.iter().any(|stage| stage.1.spends_material);
-            let (items, restocks_at) = if is_spent { (self.builders.stands, Some(tasks.len())) } else { (self.sections, None) };
+            let (items, restocks_at) =
+                if is_spent { (self.builders.stands, Some(tasks.len())) } else { (self.sections, None) };
             if is_spent {
                 ensure!(self.wagons == 0, "these materials are carried by hand; leave out --wagons");
-                tasks.extend((self.haul > 0.0).then(|| Task::moves("go-back", self.legs(rules.building.carrying_pace))));
+                tasks
+                    .extend((self.haul > 0.0).then(|| Task::moves("go-back", self.legs(rules.building.carrying_pace))));
             }
             let is_opening = restocks_at == Some(0);
             start = if is_opening { tasks.len() } else { start };
@@ -201,7 +207,7 @@ impl Building {
         let task = &self.tasks[labour.task];
         match task.mishap {
             Some(hazard) if labour.waiting > 0 => self.roll_alone(labour, hazard, dice),
-            _ if task.restocks_at.is_some() || !self.command.passes(0, dice) => {}
+            _ if task.restocks_at.is_some() || !self.command.passes(dice) => {}
             Some(_) => labour.waiting = self.stands(labour) * task.rolls,
             None if task.rolls == 0 => labour.done += 1,
             None => labour.done += dice.hits(self.stands(labour) * task.rolls, task.need),
@@ -217,7 +223,8 @@ impl Building {
             return;
         };
         labour.filled += dice.hits(self.stands(labour) * task.rolls, task.need);
-        (labour.task, labour.filled) = if labour.filled >= task.goal { (labour.task + 1, 0) } else { (restock, labour.filled) };
+        (labour.task, labour.filled) =
+            if labour.filled >= task.goal { (labour.task + 1, 0) } else { (restock, labour.filled) };
     }
 
     fn labour(&self, mut labour: Labour, dice: &mut impl Dice, log: &mut Log) -> Progress {

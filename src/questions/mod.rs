@@ -1,15 +1,21 @@
 //! One file a question: its arguments, its checks, its rows and a description of its chart.
 
 mod balance;
+mod battle;
+mod night;
+mod roll;
+mod scenario;
 mod shapes;
 mod sides;
 mod strategy;
 
 use clap::{ArgMatches, Command};
+pub use roll::Roll;
 
 use crate::answer::Answer;
 use crate::chance::Engine;
 use crate::error::{Error, Result};
+use crate::game::battle::orders::Circumstance;
 use crate::input::{Files, names};
 use crate::rules::Rules;
 use crate::rules::night::Activity;
@@ -27,6 +33,17 @@ pub static QUESTIONS: &[Entry] = &[
     entry::<balance::Solve>(),
     entry::<balance::Balance>(),
     entry::<balance::Tune>(),
+    entry::<scenario::Scenario>(),
+    entry::<scenario::Rating>(),
+    entry::<scenario::Bid>(),
+    entry::<battle::Orders>(),
+    entry::<battle::Shoot>(),
+    entry::<battle::Fight>(),
+    entry::<battle::Terrain>(),
+    entry::<battle::Cross>(),
+    entry::<night::Leaders>(),
+    entry::<night::Activities>(),
+    entry::<night::Build>(),
 ];
 
 pub struct Context<'a> {
@@ -93,6 +110,8 @@ pub fn every_value(key: &str, rules: &Rules) -> Option<Vec<String>> {
         "weather" => std::iter::once("clear").chain(rules.weather.ids()).collect(),
         "personality" => rules.personalities.ids().collect(),
         "activity" => Activity::IDS.into(),
+        "character" => rules.characters.ids().collect(),
+        "circumstance" => std::iter::once("none").chain(Circumstance::IDS).collect(),
         "work" => rules.works.ids().collect(),
         "rulings.attack_tie" => AttackTie::IDS.into(),
         "rulings.last_turn" => LastTurn::IDS.into(),

@@ -21,6 +21,7 @@ pub(crate) use chart::check_chart_path;
 pub(crate) use folder::{check_folder, check_writable, finish_writing, write_file};
 pub(crate) use section::{Case, Cases};
 pub use section::{Format, Section};
+pub(crate) use terminal::page;
 
 pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
 

@@ -87,7 +87,7 @@ impl Section {
     /// The section as text.
     pub fn render(&self, format: Format) -> Result<String> {
         Ok(match format {
-            Format::Table => terminal::page(self, false),
+            Format::Table => terminal::page(&self.story, &self.small_print(), false),
             Format::Csv => frame::csv(self.frame()?)?,
             Format::Json => frame::json(self)?,
             Format::Markdown => markup::markdown(self),
@@ -105,7 +105,7 @@ impl Section {
 
     /// The table format, with the colours of a terminal.
     pub(crate) fn coloured(&self) -> String {
-        terminal::page(self, true)
+        terminal::page(&self.story, &self.small_print(), true)
     }
 
     pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {

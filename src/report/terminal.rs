@@ -4,19 +4,18 @@ use anstyle::{AnsiColor, Style};
 use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, Table, presets};
 use itertools::Itertools;
 
-use super::Section;
 use super::grid::Grid;
-use crate::answer::{Mark, Panel};
+use crate::answer::{Mark, Panel, Story};
 use crate::chance::Unit;
 use crate::input::text::printable;
 
 /// Fixed, so that a command prints the same bytes everywhere.
 const WIDTH: usize = 80;
 
-pub fn page(section: &Section, coloured: bool) -> String {
+pub fn page(story: &Story, small_print: &[String], coloured: bool) -> String {
     let paint = |style: Style, text: &str| if coloured { format!("{style}{text}{style:#}") } else { text.to_owned() };
     let (bold, faint, blue) = (Style::new().bold(), Style::new().dimmed(), AnsiColor::Blue.on_default());
-    let story = &section.story;
+
     let mut blocks = vec![paint(bold, &wrap(&story.finding))];
     if !story.case.is_empty() {
         blocks[0] += &format!("\n{}", paint(faint, &wrap(&story.subtitle())));
@@ -26,7 +25,7 @@ pub fn page(section: &Section, coloured: bool) -> String {
     };
     blocks.extend(story.tables().map(|panel| table(panel).lines().map(paint_bar).join("\n")));
     blocks.push(story.remarks().map(|remark| wrap(remark)).join("\n"));
-    blocks.push(paint(faint, &section.small_print().iter().map(|line| wrap(line)).join("\n")));
+    blocks.push(paint(faint, &small_print.iter().map(|line| wrap(line)).join("\n")));
     blocks.into_iter().filter(|block| !block.is_empty()).join("\n\n") + "\n"
 }
 

@@ -45,6 +45,16 @@ choices! {
     }
 }
 
+impl Activity {
+    /// By its id, or by any name that has its key word: `supper`, `Call a Council of War`.
+    pub fn named(name: &str) -> Result<Self> {
+        const KEY_WORDS: [&str; 9] =
+            ["council", "inspection", "omen", "sacrifice", "map", "supper", "oration", "survey", "fraterni"];
+        let found = KEY_WORDS.iter().position(|word| crate::input::names::id(name).contains(word));
+        found.map_or_else(|| Self::pick("activity", name), |index| Ok(Self::ALL[index]))
+    }
+}
+
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Activities {

@@ -238,4 +238,5 @@ pub struct Rulings {
     pub stakes: Stakes,
     pub wagon_load: i32,
     pub trap_mishap: TrapMishap,
+    pub keep_fieldwork_damage: bool,
 }

@@ -22,7 +22,7 @@ pub const STANDS_LOST: usize = 3;
 #[derive(Debug, Clone)]
 pub struct Fighters {
     pub troop: Troop,
-    attacks: i32,
+    pub attacks: i32,
     pub units: i32,
     /// The most stands that touch the enemy.
     pub in_contact: i32,
@@ -74,7 +74,8 @@ impl Fighters {
     }
 
     fn fears(&self, enemy: &Self) -> bool {
-        let is_steady = self.troop.has(Trait::Terror) || self.troop.has(Trait::Undead) || self.personality.ignores_terror;
+        let is_steady =
+            self.troop.has(Trait::Terror) || self.troop.has(Trait::Undead) || self.personality.ignores_terror;
         enemy.troop.has(Trait::Terror) && !is_steady
     }
 }
@@ -159,7 +160,8 @@ impl Fight {
 
     fn attacks(&self, index: usize, melee: &Melee) -> i32 {
         let (side, combat, damage) = (&self.sides[index], &self.combat, melee.damage[index]);
-        let is_confused = (side.is_confused || (index == 0 && melee.is_charger_confused)) && side.troop.can_be_confused();
+        let is_confused =
+            (side.is_confused || (index == 0 && melee.is_charger_confused)) && side.troop.can_be_confused();
         let momentum = match (melee.round, index, melee.pursuit) {
             (1, 0, _) => self.charge_modifier(melee) + self.ground.charger_modifier,
             (1, ..) => self.ground.defender_modifier,
@@ -175,7 +177,11 @@ impl Fight {
         let supper = i32::from(has_feasted) * self.rules.activities.supper_attacks * side.units_left(damage);
         let dice = each.max(0) * side.stands_left(damage).min(side.in_contact) + melee.characters[index] + supper;
         // Only house rules can push a pursuit past the limit that the first round was checked against.
-        dice.max(combat.least_dice * side.units_left(damage)).min(if melee.round > 1 { 5 * limits::DICE } else { i32::MAX })
+        dice.max(combat.least_dice * side.units_left(damage)).min(if melee.round > 1 {
+            5 * limits::DICE
+        } else {
+            i32::MAX
+        })
     }
 
     fn cover(&self) -> Option<i32> {
@@ -194,7 +200,9 @@ impl Fight {
         match kind {
             Kind::Artillery => Some("artillery never does"),
             Kind::Infantry if matches!(beaten, Kind::Cavalry | Kind::Chariot) => Some("infantry cannot catch horses"),
-            _ if round == 1 && winner == 1 && self.cover().is_some_and(|need| need >= 6) => Some("fortified troops stay put"),
+            _ if round == 1 && winner == 1 && self.cover().is_some_and(|need| need >= 6) => {
+                Some("fortified troops stay put")
+            }
             _ if must_cross && !self.ground.enter.has(kind) => Some("the ground is in the way"),
             _ => None,
         }

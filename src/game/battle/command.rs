@@ -121,8 +121,8 @@ impl Command {
         self.orders_to_a_unit == 0 || earlier < self.orders_to_a_unit
     }
 
-    /// An order where a blunder is only a failure.
-    pub fn passes(&self, earlier: i32, dice: &mut impl Dice) -> bool {
-        dice.sum(2) <= self.need(earlier, 0)
+    /// A unit's first order, where a blunder is only a failure.
+    pub fn passes(&self, dice: &mut impl Dice) -> bool {
+        dice.sum(2) <= self.need(0, 0)
     }
 }

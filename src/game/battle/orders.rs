@@ -2,7 +2,9 @@
 
 use super::command::{Command, Commander, Situation};
 use crate::chance::{Dice, Log, Process, Step};
+use crate::error::{Result, ensure};
 use crate::game::scenario::reroll::two_dice;
+use crate::limits;
 use crate::rules::Rules;
 use crate::rules::tables::choices;
 
@@ -12,6 +14,9 @@ pub const ORDERS: usize = 0;
 pub const BLUNDER: usize = 1;
 /// Whether his first roll is a blunder, before any re-roll.
 pub const FIRST_ROLL_BLUNDERS: usize = 2;
+
+/// More units than he can ever get round.
+pub const ENDLESS: i32 = i32::MAX;
 
 /// The blunder that costs its unit Command for the rest of the game.
 const LASTING_BLUNDER: &str = "shaken";
@@ -69,6 +74,19 @@ impl Orders {
         }
     }
 
+    /// Refuses rules under which he would never stop giving orders.
+    pub fn check_ends(&self) -> Result<()> {
+        let earlier = if self.once_each.is_some() { 0 } else { limits::TURNS };
+        let can_fail =
+            self.is_blunder(12) || self.turns.iter().all(|turn| turn.need(earlier, 0) < 12 || !turn.allows(earlier));
+        let is_automatic = self.is_under(Circumstance::Motivation) && self.once_each.is_some();
+        ensure!(
+            self.once_each.is_some_and(|units| units != ENDLESS) || (can_fail && !is_automatic),
+            "these orders cannot fail, so they would never end; give --once-each with a number of --units"
+        );
+        Ok(())
+    }
+
     fn is_under(&self, circumstance: Circumstance) -> bool {
         self.circumstances.contains(&circumstance)
     }
@@ -105,7 +123,7 @@ impl Orders {
             Some(units) => phase.given < units,
             None => self.turns[phase.turn as usize].allows(phase.given),
         };
-        if self.once_each == Some(i32::MAX) && !is_foreboding {
+        if self.once_each == Some(ENDLESS) && !is_foreboding {
             phase.given = 1;
         }
         if goes_on { Step::Next(phase) } else { self.end_turn(phase, log) }

@@ -40,7 +40,10 @@ impl Cover {
         if !ground.covers().has(target) {
             return Self::none(rules);
         }
-        Self { need: ground.shooting_need.unwrap_or(rules.combat.need), drive_back_discount: ground.drive_back_discount }
+        Self {
+            need: ground.shooting_need.unwrap_or(rules.combat.need),
+            drive_back_discount: ground.drive_back_discount,
+        }
     }
 }
 
@@ -67,7 +70,8 @@ pub struct Aim {
 impl Volley {
     pub fn new(rules: &Rules, shooter: &Profile, stands: i32, aim: Aim) -> Result<Self> {
         let (shooting, has) = (&rules.shooting, |wanted| i32::from(shooter.has(wanted)));
-        let cover_ignored = (has(Trait::Cannon) * shooting.cannon_cover_ignored).min(aim.cover.need - rules.combat.need);
+        let cover_ignored =
+            (has(Trait::Cannon) * shooting.cannon_cover_ignored).min(aim.cover.need - rules.combat.need);
         let bonus = aim.bonus + cover_ignored.max(0) + has(Trait::Marksman) * shooting.marksman_modifier;
         let save = match has(Trait::Cannon) + has(Trait::StoneThrower) {
             0 => (aim.armour + has(Trait::Handgun) * shooting.handgun_armour_penalty).min(UNREACHABLE),
@@ -94,6 +98,18 @@ impl Volley {
             Shots::Rolled(each) => dice.sum(each * self.stands),
         };
         dice.wounds(shots, self.need, self.save)
+    }
+}
+
+impl std::fmt::Display for Volley {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.shots {
+            Shots::Fixed(shots) if shots * self.stands == 1 => write!(formatter, "1 shot"),
+            Shots::Fixed(shots) => write!(formatter, "{} shots", shots * self.stands),
+            Shots::Rolled(dice) => write!(formatter, "{}d6 shots", dice * self.stands),
+        }?;
+        write!(formatter, " on {}+", self.need)?;
+        if self.save < UNREACHABLE { write!(formatter, ", saved on {}+", self.save) } else { Ok(()) }
     }
 }
 

@@ -135,7 +135,9 @@ impl Process for Career {
 
     fn step(&self, chapter: &Chapter, dice: &mut impl Dice, log: &mut Log) -> Step<Chapter> {
         match chapter {
-            Chapter::Serving(row, phase) => self.games[*row].step(phase, dice, log).map(|next| Chapter::Serving(*row, next)),
+            Chapter::Serving(row, phase) => {
+                self.games[*row].step(phase, dice, log).map(|next| Chapter::Serving(*row, next))
+            }
             Chapter::Appointing(staff) => {
                 let mut appointed = Log::default();
                 let step = self.leaders.step(staff, dice, &mut appointed);

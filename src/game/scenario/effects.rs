@@ -85,7 +85,7 @@ pub struct Mist(pub Rules);
 impl Mist {
     pub const TURNS: i32 = 8;
 
-    fn thickest(&self) -> i32 {
+    pub fn thickest(&self) -> i32 {
         self.0.weather.get("clogging-mist").and_then(|mist| mist.sight).unwrap_or(self.0.scenario.mist_step)
     }
 }

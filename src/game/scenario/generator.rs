@@ -103,7 +103,8 @@ impl Generator {
         let is_wanted = |roll| self.wanted.iter().any(|wanted| wanted == id(roll));
         let rolled = two_dice(is_wanted, if side == 0 { self.rerolls } else { 0 }, dice);
         let id = id(rolled.last);
-        let index = self.objectives.iter().position(|known| known == id).expect("they are listed from the tables") as i32;
+        let index =
+            self.objectives.iter().position(|known| known == id).expect("they are listed from the tables") as i32;
         log.note(OBJECTIVE + side, index);
         if side == 0 {
             log.note(POINTS_SPENT, rolled.spent);
@@ -146,7 +147,8 @@ pub(super) fn ends(scenario: &Scenario, length: i32, turn: i32, dice: &mut impl 
         return turn >= length;
     }
     let rolls = &scenario.random_ends_on;
-    usize::try_from(turn - scenario.random_first_turn).is_ok_and(|nth| !dice.passes(rolls[nth.min(rolls.len() - 1)] + 1))
+    usize::try_from(turn - scenario.random_first_turn)
+        .is_ok_and(|nth| !dice.passes(rolls[nth.min(rolls.len() - 1)] + 1))
 }
 
 impl Process for Generator {
@@ -173,7 +175,9 @@ impl Process for Generator {
                 self.roll_objective(engagement, side, dice, log);
                 if side == 0 { Stage::Objective(1) } else { Stage::Deployment }
             }
-            (Stage::Deployment, _) => settle(DEPLOYMENT, Some(dice.total(1, scenario.deployments)), Stage::OwnCircumstanceDice),
+            (Stage::Deployment, _) => {
+                settle(DEPLOYMENT, Some(dice.total(1, scenario.deployments)), Stage::OwnCircumstanceDice)
+            }
             (Stage::OwnCircumstanceDice, _) => Stage::Circumstances(self.faces(0, dice)),
             (Stage::Circumstances(own), _) => {
                 let found = circumstances(own, self.faces(1, dice));
@@ -188,7 +192,9 @@ impl Process for Generator {
             }
             (Stage::Locals(_), _) => Stage::FirstTurn,
             (Stage::FirstTurn, None) => settle(FIRST_TURN, roll_off(1, dice), Stage::Length),
-            (Stage::FirstTurn, Some(own)) => settle(FIRST_TURN, roll_off(own, dice).map(|role| 2 + role), Stage::Length),
+            (Stage::FirstTurn, Some(own)) => {
+                settle(FIRST_TURN, roll_off(own, dice).map(|role| 2 + role), Stage::Length)
+            }
             (Stage::Length, _) => {
                 let length = roll_length(engagement, dice);
                 settle(LENGTH, Some(length), Stage::Playing(length, 1))

@@ -15,6 +15,8 @@ pub struct Marcher {
     pub pace: i32,
     /// The cm that it loses for each stand through the gap before; 0 where there is no gap.
     pub gap_penalty: i32,
+    /// On its orders, once it is inside.
+    pub dense_penalty: i32,
     /// Entering ends its turn, as in a river.
     pub halts: bool,
 }
@@ -47,12 +49,12 @@ pub struct March {
 
 impl Column {
     /// Each stand's move when every unit gets one order, from the head of the column.
-    pub fn first_moves(&self) -> impl Iterator<Item = (&Marcher, i32)> {
+    pub fn first_moves(&self) -> impl Iterator<Item = i32> {
         let stands = self.units.iter().flat_map(|unit| std::iter::repeat_n(unit, unit.stands as usize));
         stands.scan(0, |ahead, unit| {
             let distance = unit.distance(*ahead);
             *ahead += i32::from(unit.gap_penalty > 0);
-            Some((unit, distance))
+            Some(distance)
         })
     }
 
@@ -60,7 +62,8 @@ impl Column {
     fn advance(&self, march: &mut March, dice: &mut impl Dice) -> bool {
         let unit = &self.units[march.across + march.unit];
         let distance = unit.distance(march.through + unit.stands - 1);
-        if distance == 0 || !unit.command.allows(march.earlier) || !unit.command.passes(march.earlier, dice) {
+        let need = unit.command.need(march.earlier, -i32::from(march.progress.len() > march.unit) * unit.dense_penalty);
+        if distance == 0 || !unit.command.allows(march.earlier) || dice.sum(2) > need {
             return false;
         }
         if march.progress.len() <= march.unit {

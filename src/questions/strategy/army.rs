@@ -3,7 +3,7 @@ use itertools::Itertools;
 
 use super::TOPIC;
 use crate::answer::{Answer, Cell, Mark, Panel, words};
-use crate::army::break_point;
+
 use crate::chance::Figure;
 use crate::error::Result;
 use crate::input::names;
@@ -36,8 +36,7 @@ impl Question for Army {
         let mut answer = Answer::default();
         answer.warnings = [library.warnings.clone(), army.warnings.clone()].concat();
         answer.start_case(&[("race", &army.race)]);
-        let breaks_at =
-            break_point(context.rules, army.count(|entry| entry.is_unit() && entry.profile.counts_to_break));
+        let breaks_at = army.break_point(context.rules);
         let characters = army.count(|entry| entry.profile.kind.is_character());
         for (metric, value) in
             [("points", army.points()), ("units", army.units()), ("break_point", breaks_at), ("characters", characters)]

@@ -104,9 +104,9 @@ impl Results<'_> {
         self.effects(&mut answer);
         let lead = if advantage.best() < 0.0 { "behind" } else { "ahead" };
         let size = advantage.map(|value| value * advantage.best().signum()).with_unit(Unit::Number);
-        let starts = words::does(&races[0].name, "start").replace(&races[0].name, "");
+        let starts = words::verb(&races[0].name, "start");
         answer.conclude(format!(
-            "{} {attacks} of the time and{starts} {size} VP {lead} on average.",
+            "{} {attacks} of the time and {starts} {size} VP {lead} on average.",
             words::does(&races[0].name, "attack")
         ))
     }

@@ -9,8 +9,8 @@ mod outlook;
 mod set;
 mod simulate;
 
-pub use ledger::WideField;
-pub use opening::{Opening, attacker};
+pub use ledger::{Action, Side, WideField};
+pub use opening::{Opening, Verdicts, attacker};
 pub use simulate::{Measure, SHOWN_TURNS, gauge};
 
 use super::contest::Contest;

@@ -1,0 +1,195 @@
+use itertools::Itertools;
+
+use super::{TOPIC, unit_id};
+use crate::answer::{Answer, Mark, Panel, words};
+use crate::chance::{Engine, Figure};
+use crate::error::{Result, disallow, ensure};
+use crate::game::NEVER;
+use crate::game::battle::Troop;
+use crate::game::battle::command::{Command, Commander, Situation};
+use crate::game::battle::hazard::Gauntlet;
+use crate::game::battle::shooting::{CONFUSED, HITS, STANDS_LOST};
+use crate::game::terrain::crossing::{Column, Marcher, TURNS};
+use crate::input::names;
+use crate::input::numbers::{measure, whole};
+use crate::questions::sides::Catalogues;
+use crate::questions::{Context, Job, Question, job};
+use crate::rules::Rules;
+use crate::rules::battle::{Character, Trait};
+use crate::rules::terrain::{Ground, Weather};
+
+/// What it takes a column to cross a bridge, a river or a line of traps
+#[derive(clap::Parser)]
+pub struct Cross {
+    /// bridge, ford, river, road, stakes, caltrops, traps or any other ground
+    obstacle: String,
+    /// The column from its head: cavalry, empire:knights or typed profiles
+    #[arg(required = true)]
+    unit: Vec<String>,
+    /// Their commander's Command [default: a hero's]
+    #[arg(long, value_name = "N", value_parser = whole(2, 12))]
+    command: Option<i32>,
+    /// From him to the column
+    #[arg(long, value_name = "CM", default_value = "0", value_parser = measure)]
+    distance: f64,
+    /// How far a unit's last stand must move to be across [default: 10]
+    #[arg(long, value_name = "CM", value_parser = whole(1, 300))]
+    length: Option<i32>,
+    /// Most of the traps are dummies, under the optional rule
+    #[arg(long)]
+    dummies: bool,
+    /// heavy-fog, smothering-warmth and so on
+    #[arg(long)]
+    weather: Option<String>,
+    #[command(flatten)]
+    catalogues: Catalogues,
+}
+
+const LONGEST_COLUMN: usize = 30;
+
+impl Question for Cross {
+    const NAME: &str = "cross";
+    const TOPIC: &str = TOPIC;
+    const EXAMPLE: &str = "bridge cavalry infantry";
+    const RULINGS: &[&str] = &["edition", "stakes"];
+
+    fn prepare(self, context: &Context) -> Result<Job> {
+        let (rules, library, mut answer) = (context.rules, self.catalogues.open(context)?, Answer::default());
+        let (id, ground) = rules.ground(&self.obstacle)?;
+        let (weather_id, weather) = rules.weather_named(self.weather.as_deref())?;
+        ensure!(self.unit.len() <= LONGEST_COLUMN, "a column is limited to {LONGEST_COLUMN} units");
+        ensure!(
+            !self.dummies || ground.hazard.is_some_and(|hazard| hazard.dummies > 0),
+            "`{id}` has no dummies; --dummies goes with traps"
+        );
+        let troops: Vec<Troop> = self.unit.iter().map(|unit| Troop::new(library.unit(unit)?)).try_collect()?;
+        let hero = rules.characters["hero"];
+        let commander = Commander::new(Character { command: self.command.unwrap_or(hero.command), ..hero });
+        let march = |troop| self.marcher(rules, (&id, &ground), weather, &commander, troop);
+        let column = Column {
+            units: troops.iter().map(march).try_collect()?,
+            length: self.length.unwrap_or(rules.crossing.length),
+        };
+        troops.iter().for_each(|troop| answer.admit(&troop.profile));
+        answer.describe(words::short_list(troops.iter().map(Troop::name), 5));
+        answer.describe(format!("Command {}", commander.character.command));
+        answer.describe(format!("{} cm to cover", column.length));
+        answer.describe_weather(&weather_id);
+        answer.story.case.extend(self.dummies.then(|| "with dummies".into()));
+        answer.warnings = library.warnings;
+        let crossing = Crossing { id, ground, troops, column, asked: self };
+        job(move |engine| crossing.tell(answer, engine))
+    }
+}
+
+impl Cross {
+    fn marcher(
+        &self,
+        rules: &Rules,
+        (id, ground): (&str, &Ground),
+        weather: Weather,
+        commander: &Commander,
+        troop: &Troop,
+    ) -> Result<Marcher> {
+        let walks = !troop.has(Trait::Flying);
+        if walks && !ground.enter.has(troop.kind) {
+            disallow!(
+                "{} ({}) cannot cross `{id}`. Troops that can: {}",
+                troop.name(),
+                troop.kind.id(),
+                ground.enter.describe()
+            );
+        }
+        let situation = Situation { distance: self.distance, weather, ..Situation::new(troop.profile.clone()) };
+        let marcher = Marcher {
+            command: Command::new(rules, commander, &situation),
+            stands: troop.stands,
+            pace: troop.pace(rules, weather),
+            gap_penalty: i32::from(walks && ground.narrow) * rules.crossing.gap_penalty,
+            dense_penalty: i32::from(walks && ground.dense.has(troop.kind)) * rules.orders.dense_penalty,
+            halts: walks && ground.halts,
+        };
+        if marcher.distance(troop.stands - 1) == 0 {
+            disallow!("{} can never cross `{id}`: the last stand has no move left", troop.name());
+        }
+        if marcher.command.need(0, -marcher.dense_penalty) < 2 {
+            disallow!("no order to {} can succeed; raise --command or lower --distance", troop.name());
+        }
+        Ok(marcher)
+    }
+}
+
+struct Crossing {
+    asked: Cross,
+    id: String,
+    ground: Ground,
+    troops: Vec<Troop>,
+    column: Column,
+}
+
+impl Crossing {
+    /// Rows about the whole column have no unit.
+    fn start_case(&self, answer: &mut Answer, index: Option<usize>) {
+        let place = index.map(|index| (index + 1).to_string()).unwrap_or_default();
+        let unit = index.map(|index| unit_id(&self.asked.unit[index])).unwrap_or_default();
+        answer.start_case(&[("obstacle", &self.id), ("place", &place), ("unit", &unit)]);
+    }
+
+    fn tell(&self, mut answer: Answer, engine: Engine) -> Answer {
+        let harm = self.harm(&mut answer, engine);
+        self.start_case(&mut answer, None);
+        let mut moves = Panel::new(Mark::Bars, "How far each stand gets on one order a unit", "stand", ["cm"]);
+        let names =
+            self.troops.iter().flat_map(|troop| (1..=troop.stands).map(|stand| format!("{} {stand}", troop.name())));
+        for (place, (name, distance)) in names.zip(self.column.first_moves()).enumerate() {
+            moves.add(name, [answer.row("distance", place + 1, Figure::number(distance))]);
+        }
+        let odds = engine.run(&self.column);
+        let turns = answer.distribution("turns", &odds, TURNS, "turns");
+        let (mean, at_once) = (answer.single("mean_turns", odds.mean(TURNS)), odds.is(TURNS, 1));
+        answer.headline("mean turns", "the average number of turns to cross", mean);
+        answer.headline("in one turn", "the chance to be across in one turn", at_once);
+        if self.ground.narrow {
+            answer.show(moves);
+        }
+        if odds.is(TURNS, NEVER).best() > 1e-6 {
+            answer.caveat(format!("The average leaves out crossings of over {} turns.", crate::limits::TURNS));
+        }
+        answer.show(Panel { title: "Turns until all are across".into(), ..turns });
+        let obstacle = names::spoken(&self.id);
+        let time =
+            format!("Crossing the {obstacle} takes {mean} turns on average, and one turn {at_once} of the time.");
+        let Some(harm) = harm else { return answer.conclude(time) };
+        answer.note(time);
+        answer.conclude(format!("Crossing the {obstacle}, {harm}."))
+    }
+
+    /// What a hazard does to each unit. Returns the first unit's fate in words.
+    fn harm(&self, answer: &mut Answer, engine: Engine) -> Option<String> {
+        let hazard = self.ground.hazard?;
+        let mut panel =
+            Panel::new(Mark::Bars, "Unsaved hits on average", "unit", ["hits", "loses a stand", "confused"]);
+        let mut first = None;
+        for (index, troop) in self.troops.iter().enumerate() {
+            let odds = engine.run(&Gauntlet { hazard, troop: troop.clone(), has_dummies: self.asked.dummies });
+            self.start_case(answer, Some(index));
+            let hits = answer.single("mean_hits", odds.mean(HITS));
+            answer.distribution("hits", &odds, HITS, "hits");
+            answer.distribution("stands_lost", &odds, STANDS_LOST, "stands");
+            answer.single("mean_stands_lost", odds.mean(STANDS_LOST));
+            let confused = answer.single("confused", odds.is(CONFUSED, true));
+            panel.add(troop.name(), [hits, odds.chance(STANDS_LOST, |lost| lost > 0), confused]);
+            first.get_or_insert_with(|| {
+                format!(
+                    "{} {hits} hits on average, with confusion {confused} of the time",
+                    words::does(troop.name(), "take")
+                )
+            });
+        }
+        if self.troops.len() > 1 {
+            answer.caveat("Each unit meets a fresh line, one marker to a stand.");
+        }
+        answer.show(panel);
+        first
+    }
+}

@@ -1,0 +1,64 @@
+//! Orders, shooting and combat, and the ground that they happen on.
+
+mod cross;
+mod fight;
+mod orders;
+mod shoot;
+mod terrain;
+
+pub use cross::Cross;
+pub use fight::Fight;
+pub use orders::Orders;
+pub use shoot::Shoot;
+pub use terrain::Terrain;
+
+use crate::answer::{Answer, words};
+use crate::army::Profile;
+use crate::error::Result;
+use crate::input::names;
+use crate::rules::night::Activity;
+
+const TOPIC: &str = "Orders, shooting, combat and terrain";
+
+impl Answer {
+    /// Owns up to whatever a unit can do that the figures leave out.
+    pub(super) fn admit(&mut self, unit: &Profile) {
+        if unit.is_special {
+            self.caveat(format!("Not modelled: the special rules of {}.", unit.name));
+        }
+    }
+
+    fn describe_weather(&mut self, id: &str) {
+        if id != "clear" {
+            self.describe(names::spoken(id));
+        }
+    }
+
+    /// The activity named, if it is one of those that `matter` here.
+    fn activity(&mut self, name: Option<&str>, matter: &[Activity]) -> Result<Option<Activity>> {
+        let Some(activity) = name.map(Activity::named).transpose()? else { return Ok(None) };
+        self.describe(names::spoken(activity.id()));
+        if !matter.contains(&activity) {
+            let names = words::list(matter.iter().map(|activity| activity.id()));
+            self.caveat(format!("Of the activities, only {names} can change this."));
+        }
+        Ok(Some(activity).filter(|activity| matter.contains(activity)))
+    }
+}
+
+/// A unit as it stands in a column: `Empire:Knights` is `empire:knights`.
+pub(super) fn unit_id(typed: &str) -> String {
+    match typed.contains(',') || typed.contains('/') {
+        true => typed.trim().to_lowercase(),
+        false => typed.split(':').map(names::id).collect::<Vec<_>>().join(":"),
+    }
+}
+
+/// "Knights", "2 units of Knights".
+fn some_units(units: i32, name: &str) -> String {
+    if units == 1 { name.to_owned() } else { format!("{units} units of {name}") }
+}
+
+fn ground_words(id: &str) -> String {
+    if id == "open" { "in the open".into() } else { format!("ground: {}", names::spoken(id)) }
+}

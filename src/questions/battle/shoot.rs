@@ -1,0 +1,236 @@
+use super::{TOPIC, ground_words, some_units, unit_id};
+use crate::answer::{Answer, Mark, Panel, words};
+use crate::army::Profile;
+use crate::chance::{Engine, Figure};
+use crate::error::{Result, disallow, ensure};
+use crate::game::NEVER;
+use crate::game::battle::Troop;
+use crate::game::battle::shooting::{
+    Aim, Bombardment, CONFUSED, Cover, DESTROYED, DRIVEN_BACK, HITS, ROUTED, STANDS_LOST, Shooting, TURNS, Volley,
+    check_volleys,
+};
+use crate::input::names;
+use crate::input::numbers::{measure, whole};
+use crate::limits;
+use crate::questions::sides::Catalogues;
+use crate::questions::{Context, Job, Question, job};
+use crate::rules::Rules;
+use crate::rules::battle::Kind;
+use crate::rules::night::Activity;
+use crate::rules::terrain::{Ground, Weather};
+
+/// What a turn's shooting does to a unit or a fieldwork
+#[derive(clap::Parser)]
+pub struct Shoot {
+    /// Who shoots: empire:handgunners, or a typed profile such as infantry,shots=1
+    unit: String,
+    /// A unit, or a fieldwork such as palisade
+    target: String,
+    /// Where the target stands; `warodds terrain` lists the choices
+    #[arg(long, default_value = "open")]
+    ground: String,
+    /// Units of the shooter's kind
+    #[arg(long, value_name = "N", default_value = "1", value_parser = whole(1, limits::UNITS))]
+    units: i32,
+    /// Another unit that shoots at the same target; repeatable
+    #[arg(long, value_name = "UNIT")]
+    also: Vec<String>,
+    /// To the target [default: as far as they can see and shoot]
+    #[arg(long, value_name = "CM", value_parser = measure)]
+    distance: Option<f64>,
+    /// torrential-rain, heavy-fog and so on
+    #[arg(long)]
+    weather: Option<String>,
+    /// equipment-inspection helps one unit of the first kind
+    #[arg(long)]
+    activity: Option<String>,
+    #[command(flatten)]
+    catalogues: Catalogues,
+}
+
+/// Some units of one kind, and their bonus to hit.
+struct Shooters {
+    profile: Profile,
+    units: i32,
+    bonus: i32,
+}
+
+struct Range<'a> {
+    rules: &'a Rules,
+    shooters: Vec<Shooters>,
+    distance: Option<f64>,
+    weather: Weather,
+    /// The shooters, as the subject of a sentence.
+    subject: String,
+}
+
+impl Question for Shoot {
+    const NAME: &str = "shoot";
+    const TOPIC: &str = TOPIC;
+    const EXAMPLE: &str = "empire:handgunners chaos:marauders --units 2";
+    const RULINGS: &[&str] = &["stakes", "keep_fieldwork_damage"];
+
+    fn prepare(self, context: &Context) -> Result<Job> {
+        let (rules, library, mut answer) = (context.rules, self.catalogues.open(context)?, Answer::default());
+        let (ground_id, ground) = rules.ground(&self.ground)?;
+        let (weather_id, weather) = rules.weather_named(self.weather.as_deref())?;
+        let first = library.unit(&self.unit)?;
+        let mut names = vec![some_units(self.units, &first.name)];
+        let inspected = i32::from(answer.activity(self.activity.as_deref(), &[Activity::Inspection])?.is_some());
+        let mut shooters = vec![
+            Shooters { profile: first.clone(), units: inspected, bonus: rules.activities.inspection_modifier },
+            Shooters { profile: first, units: self.units - inspected, bonus: 0 },
+        ];
+        for other in &self.also {
+            let profile = library.unit(other)?;
+            names.push(profile.name.clone());
+            shooters.push(Shooters { profile, units: 1, bonus: 0 });
+        }
+        shooters.retain(|group| group.units > 0);
+        shooters.iter().for_each(|group| answer.admit(&group.profile));
+        answer.start_case(&[
+            ("unit", &unit_id(&self.unit)),
+            ("target", &unit_id(&self.target)),
+            ("ground", &ground_id),
+            ("units", &self.units),
+            ("weather", &weather_id),
+        ]);
+        answer.describe_weather(&weather_id);
+        answer.story.case.extend(self.distance.map(|distance| format!("at {} cm", words::number(distance))));
+        answer.warnings.clone_from(&library.warnings);
+        let range = Range { rules, shooters, distance: self.distance, weather, subject: words::list(names) };
+        match (library.unit(&self.target), rules.ground(&self.target)) {
+            (Ok(target), _) => {
+                ground.check_holds(&ground_id, &target)?;
+                answer.story.case.insert(0, ground_words(&ground_id));
+                range.at_unit(answer, Troop::new(target)?, &ground)
+            }
+            (Err(_), Ok((id, work))) => {
+                ensure!(ground_id == "open", "a fieldwork takes no cover from the ground; leave out --ground ");
+                range.at_fieldwork(answer, &id, &work)
+            }
+            (Err(error), _) => Err(error),
+        }
+    }
+}
+
+impl Range<'_> {
+    /// The volleys of those who can see and reach the target.
+    fn volleys(&self, answer: &mut Answer, armour: i32, cover: impl Fn(Kind) -> Cover) -> Result<Vec<Volley>> {
+        let (sight, mut volleys) = (self.weather.sight.map(f64::from), Vec::new());
+        for Shooters { profile, units, bonus } in &self.shooters {
+            let (least, most) = profile.reach().unwrap_or((0.0, f64::INFINITY));
+            let distance = self.distance.or(sight.filter(|&sight| sight < most));
+            let aim = Aim { distance, cover: cover(profile.kind), armour, weather: self.weather, bonus: *bonus };
+            let volley = Volley::new(self.rules, profile, units * profile.stands()?, aim)?;
+            match (distance, sight) {
+                (Some(distance), Some(sight)) if distance > sight => {
+                    answer.caveat(format!("In this weather nobody can see beyond {sight} cm, so no shot is fired."));
+                }
+                (Some(distance), _) if !(least..=most).contains(&distance) => {
+                    answer.caveat(format!(
+                        "{} cannot shoot at that distance: the range is {}.",
+                        profile.name, profile.range
+                    ));
+                }
+                _ => volleys.push(volley),
+            }
+            if let Some(sight) = sight.filter(|_| self.distance.is_none()) {
+                answer.caveat(format!("In this weather the target must be within {sight} cm to be seen."));
+            }
+        }
+        check_volleys(&volleys)?;
+        answer.story.case.extend(volleys.iter().take(4).map(Volley::to_string));
+        Ok(volleys)
+    }
+
+    fn at_unit(self, mut answer: Answer, target: Troop, ground: &Ground) -> Result<Job> {
+        answer.admit(&target.profile);
+        let cover = |shooter: Kind| Cover::new(self.rules, ground, shooter, target.kind);
+        // Where the cover depends on who shoots, the target has the least of it.
+        let discounts = self.shooters.iter().map(|group| cover(group.profile.kind).drive_back_discount);
+        let shooting = Shooting {
+            volleys: self.volleys(&mut answer, target.armour, cover)?,
+            drive_back_discount: discounts.min().unwrap_or(0),
+            pace: target.pace(self.rules, Weather::default()),
+            confusion_need: self.rules.shooting.confusion_need,
+            target,
+        };
+        let subject = self.subject;
+        job(move |engine| tell_of_unit(answer, engine, &shooting, &subject))
+    }
+
+    fn at_fieldwork(self, mut answer: Answer, id: &str, work: &Ground) -> Result<Job> {
+        let Some(hits) = work.hits else { disallow!("`{id}` has no Hits, so shooting cannot destroy it") };
+        if let Some(group) = self.shooters.iter().find(|group| group.profile.kind != Kind::Artillery && !work.fragile) {
+            disallow!("{} cannot harm `{id}`: only artillery can", group.profile.name);
+        }
+        let volleys = self.volleys(&mut answer, work.armour, |_| Cover::none(self.rules))?;
+        let keeps_damage = self.rules.rulings.keep_fieldwork_damage && !work.fragile;
+        let (bombardment, subject) = (Bombardment { volleys, hits, keeps_damage }, self.subject);
+        let name = format!("a section of {}", names::spoken(id));
+        answer.story.case.insert(0, format!("{name} with {}", words::count(hits, "Hit")));
+        job(move |engine| {
+            let odds = engine.run(&bombardment);
+            let mean_hits = answer.single("mean_hits", odds.mean(HITS));
+            let at_once = answer.single("destroyed", odds.is(DESTROYED, true));
+            let turns = answer.distribution("turns", &odds, TURNS, "turns");
+            answer.headline("mean hits", "the average number of hits a turn", mean_hits);
+            answer.headline("falls at once", "the chance to destroy it in one turn", at_once);
+            answer.show(Panel { title: "Turns of shooting until it falls".into(), ..turns });
+            if odds.is(TURNS, NEVER).best() > 0.5 {
+                return answer.conclude(format!("{subject} cannot count on ever destroying {name}."));
+            }
+            let mean = answer.single("mean_turns", odds.mean(TURNS));
+            answer.conclude(format!(
+                "{} {name} in {mean} turns on average, and in one turn {at_once} of the time.",
+                words::does(&subject, "destroy")
+            ))
+        })
+    }
+}
+
+fn tell_of_unit(mut answer: Answer, engine: Engine, shooting: &Shooting, subject: &str) -> Answer {
+    let odds = engine.run(shooting);
+    let mean_hits = answer.single("mean_hits", odds.mean(HITS));
+    let hits = answer.distribution("hits", &odds, HITS, "hits");
+    answer.distribution("stands_lost", &odds, STANDS_LOST, "stands");
+    let mean_lost = answer.single("mean_stands_lost", odds.mean(STANDS_LOST));
+    if let Some(points) = shooting.target.points_a_stand() {
+        answer.single("mean_points_lost", mean_lost.map(|stands| stands * points));
+    }
+    let distance = answer.single("mean_drive_back", odds.mean(DRIVEN_BACK));
+    let loses_a_stand = odds.chance(STANDS_LOST, |lost| lost > 0);
+    let effects: [(&str, Figure); 4] = [
+        ("driven_back", odds.chance(DRIVEN_BACK, |distance| distance > 0)),
+        ("confused", odds.is(CONFUSED, true)),
+        ("routed", odds.is(ROUTED, true)),
+        ("destroyed", odds.is(DESTROYED, true)),
+    ];
+    let mut panel = Panel::new(Mark::Bars, "What happens to the target", "it is", ["chance"]);
+    answer.headline("mean hits", "the average number of unsaved hits", mean_hits);
+    for (metric, chance) in effects {
+        panel.add(names::spoken(metric), [answer.single(metric, chance)]);
+        answer.headline(
+            names::spoken(metric),
+            format!("the chance that the target is {}", names::spoken(metric)),
+            chance,
+        );
+    }
+    panel.add("down a stand or more", [loses_a_stand]);
+    answer.show(panel);
+    answer.show(Panel { title: "Unsaved hits".into(), ..hits });
+    answer.note(format!(
+        "On average it loses {mean_lost} stands and gives {distance} cm. A drive-back of more than {} cm routs it.",
+        shooting.pace
+    ));
+    let target = shooting.target.name();
+    if shooting.volleys.is_empty() {
+        return answer.conclude(format!("{subject} cannot shoot at {target} from there."));
+    }
+    answer.conclude(format!(
+        "{} {mean_hits} unsaved hits on {target} on average, driving them back {} of the time.",
+        words::does(subject, "score"),
+        effects[0].1
+    ))
+}

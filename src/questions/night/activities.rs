@@ -1,0 +1,227 @@
+use clap::ValueHint;
+
+use super::TOPIC;
+use crate::answer::{Answer, Cell, Mark, Panel, words};
+use crate::army::{Muster, Profile, break_point};
+use crate::chance::{Dice, Engine, Figure, RESULT, Unit};
+use crate::error::Result;
+use crate::game::battle::Troop;
+use crate::game::battle::combat::{self, Fight, Fighters};
+use crate::game::battle::command::Commander;
+use crate::game::battle::orders::ORDERS;
+use crate::game::battle::shooting::{Aim, Cover, Volley};
+use crate::game::night::activities::{Detour, TURNS_LATE, gods_kill, omens};
+use crate::game::night::leaders::{Career, Leaders, reference_game, table_of};
+use crate::input::names;
+use crate::questions::sides::Catalogues;
+use crate::questions::{Context, Job, Question, job};
+use crate::rules::battle::Kind;
+use crate::rules::night::Activity;
+use crate::rules::terrain::{Ground, Weather};
+use crate::rules::{Race, Rules};
+
+/// What each of the general's nine activities gains and costs
+#[derive(clap::Parser)]
+pub struct Activities {
+    /// The race
+    race: String,
+    /// Its army list, for the break point and the leaders; the standard army if left out
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    army: Option<String>,
+    /// The unit that charges its own twin in the reference fight [default: the race's first infantry]
+    #[arg(long)]
+    unit: Option<String>,
+    /// The unit that shoots the reference volley at that unit [default: the race's first that shoots]
+    #[arg(long, value_name = "UNIT")]
+    shooter: Option<String>,
+    #[command(flatten)]
+    catalogues: Catalogues,
+}
+
+/// The yardsticks, each without its activity and then with it.
+struct Bench {
+    rules: Rules,
+    race: Race,
+    /// With no activity, a last supper and fraternising.
+    fights: [Fight; 3],
+    volleys: Option<[Volley; 2]>,
+    leaders: i32,
+    break_point: i32,
+}
+
+impl Question for Activities {
+    const NAME: &str = "activities";
+    const TOPIC: &str = TOPIC;
+    const EXAMPLE: &str = "empire";
+    const RULINGS: &[&str] = &["edition"];
+
+    fn prepare(self, context: &Context) -> Result<Job> {
+        let (rules, library, mut answer) = (context.rules, self.catalogues.open(context)?, Answer::default());
+        let race = rules.race(&self.race)?;
+        let army = self.army.map(|file| library.army(&file, Some(&race.id))).transpose()?;
+        let usable = library
+            .profiles(&race.id)
+            .into_iter()
+            .filter(|unit| !unit.kind.is_character() && unit.problems().is_empty());
+        let choose = |named: Option<String>, fits: fn(&Profile) -> bool| {
+            named.map(|name| library.unit(&name)).or_else(|| usable.clone().find(fits).map(Ok)).transpose()
+        };
+        let unit = choose(self.unit, |unit| unit.kind == Kind::Infantry)?.unwrap_or(Profile::plain(Kind::Infantry));
+        let shooter = choose(self.shooter, |unit| unit.shoots() && !unit.is_attached())?;
+        let side = Fighters::new(Troop::new(unit)?)?;
+        let fight = |activity| {
+            let sides = [Fighters { activity, ..side.clone() }, side.clone()];
+            Fight::new(rules, sides, Ground::default(), Weather::default())
+        };
+        let volley = |shooter: &Profile, bonus| {
+            let (cover, weather) = (Cover::none(rules), Weather::default());
+            Volley::new(
+                rules,
+                shooter,
+                shooter.stands()?,
+                Aim { distance: None, cover, armour: side.troop.armour, weather, bonus },
+            )
+        };
+        let volleys = |shooter| -> Result<_> {
+            Ok([volley(shooter, 0)?, volley(shooter, rules.activities.inspection_modifier)?])
+        };
+        let bench = Bench {
+            rules: rules.clone(),
+            fights: [fight(None)?, fight(Some(Activity::Supper))?, fight(Some(Activity::Fraternise))?],
+            volleys: shooter.as_ref().map(volleys).transpose()?,
+            leaders: army.as_ref().map_or(rules.reference.characters, |army| army.leaders().len() as i32),
+            break_point: army
+                .as_ref()
+                .map_or_else(|| break_point(rules, Muster::standard(rules).units()), |army| army.break_point(rules)),
+            race,
+        };
+        answer.describe(bench.race.label());
+        answer.describe(format!("{0} charge {0}", side.troop.name()));
+        answer.story.case.extend(shooter.iter().map(|shooter| format!("{} shoot", shooter.name)));
+        answer.describe(words::count(bench.leaders, "leader"));
+        answer.describe(format!("the general is {} cm from his unit", rules.reference.general_distance));
+        shooter.iter().chain([&side.troop.profile]).for_each(|unit| answer.admit(unit));
+        answer.warnings.extend(library.warnings.iter().chain(army.iter().flat_map(|army| &army.warnings)).cloned());
+        job(move |engine| bench.tell(answer, engine))
+    }
+}
+
+/// What an activity changes: the measure's id, and its value without and with. Or, in words, why there is none.
+type Gain = std::result::Result<(&'static str, [Figure; 2]), String>;
+
+/// An activity's cost in words, and as a measure if it has dice.
+type Cost = (String, Option<(&'static str, Figure)>);
+
+impl Bench {
+    fn gain(&self, engine: Engine, activity: Activity) -> Gain {
+        let (rules, numbers) = (&self.rules, &self.rules.activities);
+        let general = |free_range, has_sacrificed| {
+            let commander = Commander { free_range, ..Commander::new(rules.characters["general"]) };
+            let mut game = reference_game(rules, commander, rules.reference.general_distance);
+            game.has_sacrificed = has_sacrificed;
+            engine.run(&game).mean(ORDERS)
+        };
+        let wins = |fight: usize| engine.run(&self.fights[fight]).chance(combat::RESULT, |result| result > 0);
+        Ok(match activity {
+            Activity::Council => {
+                let table = table_of(rules, &self.race)
+                    .ok()
+                    .filter(|_| self.leaders > 0)
+                    .ok_or("no personalities to change")?;
+                let career = |council| Career::new(rules, Leaders::new(rules, table, self.leaders, council));
+                ("hero-orders", [false, true].map(|council| engine.run(&career(council)).mean(ORDERS)))
+            }
+            Activity::Inspection => {
+                let volleys = self.volleys.ok_or("no unit that shoots")?;
+                ("one-volleys-hits", volleys.map(|volley| engine.run_once(|dice| volley.fire(dice)).mean(RESULT)))
+            }
+            Activity::Omens => {
+                let after = engine.run_once(|dice| self.break_point + omens(numbers, dice)).mean(RESULT);
+                ("break-point", [Figure::number(self.break_point), after])
+            }
+            Activity::Sacrifice => ("general-orders", [general(0, false), general(0, true)]),
+            Activity::Oration => ("general-orders", [general(0, false), general(numbers.oration_range, false)]),
+            Activity::Supper => ("charge-wins", [wins(0), wins(1)]),
+            Activity::Fraternise => ("charge-wins", [wins(0), wins(2)]),
+            Activity::Maps => Err(format!(
+                "no dice: {} and a character come on from a flank",
+                words::count(numbers.maps_units, "unit")
+            ))?,
+            Activity::Survey => {
+                Err(format!("no dice: you move {} of terrain", words::count(numbers.survey_pieces, "piece")))?
+            }
+        })
+    }
+
+    fn cost(&self, engine: Engine, activity: Activity) -> Cost {
+        let (numbers, forced_moves) = (&self.rules.activities, self.rules.reference.forced_moves);
+        match activity {
+            Activity::Council | Activity::Inspection => ("none".into(), None),
+            Activity::Omens => {
+                let chance = engine.run_once(|dice| dice.passes(numbers.omens_need).into()).is(RESULT, 0);
+                (format!("the break point falls {chance} of the time"), Some(("bad-omens", chance)))
+            }
+            Activity::Sacrifice => {
+                let chance = engine.run_once(|dice| gods_kill(numbers, forced_moves, dice).into()).is(RESULT, 1);
+                let moves = words::count(forced_moves, "forced move");
+                (format!("the general dies {chance} of the time, given {moves}"), Some(("general-dies", chance)))
+            }
+            Activity::Maps => {
+                let late = engine.run(&Detour { need: numbers.maps_need }).mean(TURNS_LATE);
+                (format!("they come {late} turns late on average"), Some(("turns-late", late)))
+            }
+            Activity::Supper => {
+                let deeper = words::number(100.0 * numbers.supper_deployment);
+                (format!("no dice: the enemy goes first or deploys {deeper}% deeper"), None)
+            }
+            Activity::Oration => (
+                format!("no dice: the general moves {} cm and flees {}", numbers.oration_move, numbers.oration_flight),
+                None,
+            ),
+            Activity::Survey => ("no dice: you deploy before the enemy".into(), None),
+            Activity::Fraternise => ("no dice: the general carries no magic item".into(), None),
+        }
+    }
+
+    fn tell(&self, mut answer: Answer, engine: Engine) -> Answer {
+        let measured =
+            engine.each(&Activity::ALL, |engine, &activity| (self.gain(engine, activity), self.cost(engine, activity)));
+        let mut gains = Panel::new(
+            Mark::Bars,
+            "How much each raises its own measure",
+            "activity",
+            ["gain", "measure", "from", "to"],
+        );
+        let (mut costs, mut shares) = (Panel::new(Mark::Text, "", "activity", ["cost"]), Vec::new());
+        for (activity, (gain, (cost, figure))) in Activity::ALL.into_iter().zip(measured) {
+            let name = names::spoken(activity.id());
+            answer.start_case(&[("race", &self.race.id), ("activity", &activity.id())]);
+            answer.single("gain_is_measured", Figure::known(u8::from(gain.is_ok()), Unit::YesNo));
+            match gain {
+                Ok((measure, [before, after])) => {
+                    let change = answer.row("gain", measure, after.minus(before));
+                    answer.row("before", measure, before);
+                    answer.row("after", measure, after);
+                    let share = (before.best() > 0.0)
+                        .then(|| change.map(|change| change / before.best()).with_unit(Unit::Chance));
+                    shares.extend(share.map(|share| (name.clone(), answer.row("relative_gain", measure, share))));
+                    let measure = names::spoken(measure).replace("volleys", "volley's");
+                    gains.add(&name, [Cell::from(share), measure.into(), before.into(), after.into()]);
+                }
+                Err(words) => answer.note(format!("{}: {words}.", names::capitalise(&name))),
+            }
+            figure.inspect(|&(measure, figure)| _ = answer.row("cost", measure, figure));
+            costs.add(name, [cost]);
+        }
+        answer.story.panels.extend([gains.ranked(), costs]);
+        answer.caveat("The measures differ: an inspection helps one volley, while most others help all game.");
+        let (best, share) = words::extreme(shares.iter().cloned(), 1.0);
+        answer.headline("largest gain", "the largest gain of any activity", share);
+        shares.iter().for_each(|(name, share)| answer.headline(name, format!("the gain from {name}"), *share));
+        answer.conclude(format!(
+            "For {}, the activity that raises its own measure most is {}, by {share}.",
+            self.race.spoken(),
+            words::list(best)
+        ))
+    }
+}

@@ -1,0 +1,155 @@
+use clap::ValueHint;
+use itertools::Itertools;
+
+use super::TOPIC;
+use crate::answer::{Answer, Cell, Mark, Panel, words};
+use crate::chance::{Engine, Figure};
+use crate::error::{Result, ensure};
+use crate::game::battle::orders::ORDERS;
+use crate::game::night::leaders::{self, Career, PERSONALITY, PRESENT, reference_hero, table_of};
+use crate::input::names;
+use crate::input::numbers::whole;
+use crate::limits;
+use crate::questions::sides::Catalogues;
+use crate::questions::{Context, Job, Question, job};
+use crate::rules::night::Personality;
+use crate::rules::{Race, Rules};
+
+/// Leaders' personalities, or which race's table is kindest
+#[derive(clap::Parser)]
+pub struct Leaders {
+    /// The race; every table is ranked if left out
+    race: Option<String>,
+    #[command(flatten)]
+    staff: Staff,
+}
+
+/// Who rolls for a personality.
+#[derive(clap::Args)]
+pub struct Staff {
+    /// Heroes and wizards in the army [default: 1]
+    #[arg(long, value_name = "N", value_parser = whole(1, limits::CHARACTERS))]
+    characters: Option<i32>,
+    /// Count them from this army list instead
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, conflicts_with = "characters")]
+    army: Option<String>,
+    /// A Council of War replaces the worst of them
+    #[arg(long)]
+    pub council: bool,
+    #[command(flatten)]
+    catalogues: Catalogues,
+}
+
+impl Staff {
+    /// Their names, and the race if the list gives one.
+    pub fn muster(
+        &self,
+        context: &Context,
+        race: Option<&str>,
+        answer: &mut Answer,
+    ) -> Result<(Vec<String>, Option<Race>)> {
+        let race = race.map(|name| context.rules.race(name)).transpose()?;
+        let Some(file) = &self.army else {
+            return Ok(((1..=self.characters.unwrap_or(1)).map(|place| format!("Leader {place}")).collect(), race));
+        };
+        let library = self.catalogues.open(context)?;
+        let army = library.army(file, race.as_ref().map(|race| race.id.as_str()))?;
+        ensure!(!army.leaders().is_empty(), "{file} has no hero or wizard, and a general rolls no personality");
+        answer.warnings.extend(library.warnings.iter().chain(&army.warnings).cloned());
+        Ok((army.leaders(), Some(context.rules.race(&army.race)?)))
+    }
+}
+
+impl Question for Leaders {
+    const NAME: &str = "leaders";
+    const TOPIC: &str = TOPIC;
+    const EXAMPLE: &str = "empire --characters 3";
+
+    fn prepare(self, context: &Context) -> Result<Job> {
+        let (rules, mut answer, council) = (context.rules.clone(), Answer::default(), self.staff.council);
+        let (names, race) = self.staff.muster(context, self.race.as_deref(), &mut answer)?;
+        let characters = names.len() as i32;
+        answer.describe(words::count(characters, "leader"));
+        answer.describe(if council { "after a Council of War" } else { "no Council of War" });
+        answer.caveat(format!(
+            "Orders are those that a hero gives one unit over {}, as the enemy closes from {} cm.",
+            words::count(rules.reference.enemy_distances.len() as i32, "turn"),
+            rules.reference.enemy_distances[0]
+        ));
+        let Some(race) = race else { return job(move |engine| rank(answer, engine, &rules, characters, council)) };
+        let process = leaders::Leaders::new(&rules, table_of(&rules, &race)?, characters, council);
+        answer.story.case.insert(0, race.label().into());
+        answer.start_case(&[("race", &race.id), ("characters", &characters), ("council", &council)]);
+        job(move |engine| tell(answer, engine, &rules, &race, process))
+    }
+}
+
+fn orders_of(engine: Engine, rules: &Rules, personality: &Personality) -> Figure {
+    engine.run(&reference_hero(rules, personality)).mean(ORDERS)
+}
+
+fn tell(mut answer: Answer, engine: Engine, rules: &Rules, race: &Race, process: leaders::Leaders) -> Answer {
+    let odds = engine.run(&process);
+    let chances = answer.choices("personality", &odds, PERSONALITY, process.table.ids());
+    let among = format!("among {}", process.characters);
+    let columns =
+        ["one leader", &among, "orders"].into_iter().filter(|&column| column != among || process.characters > 1);
+    let mut panel = Panel::new(Mark::Bars, "", "personality", columns);
+    let mut flaws = 0;
+    for (row, (id, chance)) in chances.iter().enumerate() {
+        let present = answer.row("at_least_one", id, odds.chance(PRESENT, |bits| bits >> row & 1 == 1));
+        let orders = answer.row("mean_orders_by_personality", id, orders_of(engine, rules, &rules.personalities[id]));
+        panel.add(
+            names::spoken(id),
+            [Some(*chance), (process.characters > 1).then_some(present), Some(orders)].into_iter().flatten(),
+        );
+        flaws |= i32::from(rules.activities.council_replaces.contains(id)) << row;
+    }
+    answer.show(panel.ranked());
+    let flawed = answer.single("any_flawed", odds.chance(PRESENT, |bits| bits & flaws != 0));
+    let characters = process.characters;
+    let orders = answer.single("mean_orders", engine.run(&Career::new(rules, process)).mean(ORDERS));
+    answer.headline("a flawed leader", "the chance of at least one flawed leader", flawed);
+    answer.headline("mean orders", "the orders that a hero gives over a game", orders);
+    answer.note(format!(
+        "Flawed means any of {}. The average hero gives {orders} orders.",
+        words::list(rules.activities.council_replaces.iter().map(|id| names::spoken(id)))
+    ));
+    answer.conclude(match characters {
+        1 => format!("A leader of {} is flawed {flawed} of the time.", race.spoken()),
+        _ => format!("Among {characters} leaders of {}, at least one is flawed {flawed} of the time.", race.spoken()),
+    })
+}
+
+fn rank(mut answer: Answer, engine: Engine, rules: &Rules, characters: i32, council: bool) -> Answer {
+    let tables = rules.leaders.iter().collect_vec();
+    let means = engine.each(&tables, |engine, (_, table)| {
+        engine.run(&Career::new(rules, leaders::Leaders::new(rules, table, characters, council))).mean(ORDERS)
+    });
+    let plain = orders_of(engine, rules, &Personality::default());
+    let title = "Orders over a game, against a hero with no personality";
+    let mut by_table = Panel::new(Mark::Bars, title, "table", ["change", "orders"]);
+    for ((id, _), &mean) in tables.iter().zip(&means) {
+        answer.start_case(&[("table", id), ("characters", &characters), ("council", &council)]);
+        by_table.add(names::title(id), [mean.minus(plain), answer.single("mean_orders", mean)]);
+    }
+    answer.start_case(&[("table", &""), ("characters", &characters), ("council", &council)]);
+    let mut by_personality =
+        Panel::new(Mark::Bars, "The same for each personality", "personality", ["change", "orders"]);
+    for (id, personality) in rules.personalities.iter() {
+        let mean = answer.row("mean_orders_by_personality", id, orders_of(engine, rules, personality));
+        by_personality.add(names::spoken(id), [Cell::from(mean.minus(plain)), mean.into()]);
+    }
+    answer.story.panels.extend([by_table.ranked(), by_personality.ranked()]);
+    answer.note("Personalities that help in combat or with spells show no change here; ask `fight` or `orders`.");
+    let extreme =
+        |sign| words::extreme(tables.iter().map(|table| names::title(table.0)).zip(means.iter().copied()), sign);
+    let ((kindest, most), (harshest, least)) = (extreme(1.0), extreme(-1.0));
+    answer.headline("kindest", "the orders that a hero gives under the kindest table", most);
+    answer.headline("harshest", "the orders that a hero gives under the harshest table", least);
+    answer.conclude(format!(
+        "The kindest table is that of {}, whose heroes give {most} orders a game; the harshest that of {}, with {least}.",
+        words::short_list(kindest, 3),
+        words::short_list(harshest, 3)
+    ))
+}

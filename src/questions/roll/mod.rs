@@ -1,0 +1,47 @@
+//! `warodds roll`: one set of dice for tonight's game, played by the same rules code as the odds.
+
+mod leaders;
+mod pregame;
+mod scenario;
+
+use itertools::Itertools;
+
+use super::Context;
+use super::night::Staff;
+use super::scenario::Choices;
+use super::strategy::Pregame;
+use crate::answer::Answer;
+use crate::chance::TableTop;
+use crate::error::Result;
+
+#[derive(clap::Subcommand)]
+pub enum Roll {
+    /// A game from the Scenario Generator
+    Scenario(Choices),
+    /// The seven contests of Strategy & Objectives, and their consequences
+    Pregame(Pregame),
+    /// An army's personalities
+    Leaders {
+        /// The race
+        race: String,
+        #[command(flatten)]
+        staff: Staff,
+    },
+}
+
+impl Roll {
+    /// The briefing, as an answer that has a story and no rows.
+    pub fn brief(&self, context: &Context, seed: u64) -> Result<Answer> {
+        let table = TableTop::new(seed);
+        match self {
+            Self::Scenario(choices) => Ok(scenario::brief(&choices.generator(context.rules)?, table)),
+            Self::Pregame(pregame) => pregame::brief(pregame, context, table),
+            Self::Leaders { race, staff } => leaders::brief(race, staff, context, table),
+        }
+    }
+}
+
+/// Pools of dice as they fell: `3 4, 6`.
+fn faces(pools: &[Vec<i32>]) -> String {
+    pools.iter().map(|pool| pool.iter().join(" ")).join(", ")
+}
