@@ -8,6 +8,7 @@ use super::flags::RuleFlags;
 use crate::error::Result;
 use crate::experiment::quote;
 use crate::input::Files;
+use crate::input::text::printable;
 use crate::questions::{Context, Roll};
 use crate::report;
 
@@ -23,6 +24,8 @@ pub fn brief(roll: &Roll, seed: Option<u64>, rules: &RuleFlags) -> Result<(Strin
     if seed.is_none() {
         typed.push(format!("--seed {used}"));
     }
-    let replay = [format!("To roll the same again: warodds {}", typed.join(" "))];
-    Ok((report::page(&answer.story, &replay, true), [rules.warnings(), answer.warnings].concat()))
+    let page = report::page(&answer.story, &[format!("Seed {used}. To roll the same again:")], true);
+    // The command is not wrapped, so that it can be pasted.
+    let replay = printable(&typed.join(" ")).to_string();
+    Ok((format!("{page}warodds {replay}\n"), [rules.warnings(), answer.warnings].concat()))
 }

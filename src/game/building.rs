@@ -161,6 +161,8 @@ pub struct Labour {
     filled: i32,
     /// Stands that have yet to roll this turn, where each rolls on its own.
     waiting: i32,
+    /// Such a turn always takes the same number of steps, so that trials keep pace and their states merge.
+    step: i32,
     hits: i32,
     had_mishap: bool,
     was_confused: bool,
@@ -228,15 +230,18 @@ impl Building {
     }
 
     fn labour(&self, mut labour: Labour, dice: &mut impl Dice, log: &mut Log) -> Progress {
-        self.work(&mut labour, dice);
-        if labour.waiting > 0 {
-            return Progress::Working(labour);
+        if labour.step == 0 || labour.waiting > 0 {
+            self.work(&mut labour, dice);
+        }
+        let rolls_alone = self.tasks.get(labour.task).filter(|task| task.mishap.is_some());
+        if rolls_alone.is_some_and(|task| labour.step < self.builders.stands * task.rolls) {
+            return Progress::Working(Labour { step: labour.step + 1, ..labour });
         }
         self.spend_materials(&mut labour, dice);
         let is_finished = labour.task == self.tasks.len();
         if !is_finished && self.stands(&labour) > 0 && labour.turn < limits::TURNS {
             let hits = labour.hits - labour.hits % self.builders.hits;
-            return Progress::Working(Labour { turn: labour.turn + 1, hits, ..labour });
+            return Progress::Working(Labour { turn: labour.turn + 1, hits, step: 0, waiting: 0, ..labour });
         }
         log.note(TURNS, if is_finished { labour.turn } else { NEVER });
         log.note(MISHAP, labour.had_mishap);

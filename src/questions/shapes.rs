@@ -70,11 +70,11 @@ impl Answer {
 /// A panel of named chances.
 pub fn bars(title: &str, heading: &str, chances: &[(String, Figure)]) -> Panel {
     let mut panel = Panel::new(Mark::Bars, title, heading, ["chance"]);
-    chances.iter().for_each(|(name, chance)| panel.add(name, [*chance]));
+    chances.iter().for_each(|(name, chance)| panel.add(crate::input::names::spoken(name), [*chance]));
     panel
 }
 
-/// At most about 16 ranges: rare tails are folded in, and a wide spread is taken in steps.
+/// At most 20 ranges: rare tails are folded in, and a wide spread is taken in steps.
 fn readable_ranges(odds: &Odds, gauge: usize, values: &[i32]) -> Vec<(i32, i32)> {
     const RARE: f64 = 0.004;
     let (Some(&least), Some(&most)) = (values.first(), values.last()) else { return Vec::new() };
@@ -89,7 +89,7 @@ fn readable_ranges(odds: &Odds, gauge: usize, values: &[i32]) -> Vec<(i32, i32)>
     } else {
         (values.len() - 1 - rare_run(&mut chances.iter().rev())).max(first)
     };
-    let step = (last - first) / 16 + 1;
+    let step = (last - first) / 20 + 1;
     let mut ranges: Vec<_> =
         values[first..=last].chunks(step).map(|chunk| (chunk[0], chunk[chunk.len() - 1])).collect();
     ranges[0].0 = least;

@@ -11,7 +11,7 @@ use crate::questions::{Context, Job, Question};
 use crate::rules::Race;
 use crate::rules::strategy::PriceList;
 
-/// Rank the races, and see whether the ranking survives other prices
+/// Rank the races, and see whether that survives other prices
 #[derive(clap::Parser)]
 pub struct Balance {
     #[command(flatten)]

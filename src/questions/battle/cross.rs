@@ -18,7 +18,7 @@ use crate::rules::Rules;
 use crate::rules::battle::{Character, Trait};
 use crate::rules::terrain::{Ground, Weather};
 
-/// What it takes a column to cross a bridge, a river or a line of traps
+/// What it takes a column to cross a bridge, a river or traps
 #[derive(clap::Parser)]
 pub struct Cross {
     /// bridge, ford, river, road, stakes, caltrops, traps or any other ground

@@ -98,6 +98,8 @@ impl Question for Fight {
         answer.describe_weather(&weather_id);
         let sides = [self.side(0, rules, &library, &mut answer)?, self.side(1, rules, &library, &mut answer)?];
         ground.check_holds(&ground_id, &sides[1].troop.profile)?;
+        let names = sides.each_ref().map(|side| some_units(side.units, side.troop.name()));
+        answer.story.case.insert(0, format!("{} {}", words::does(&names[0], "charge"), names[1]));
         if !ground.enter.has(sides[0].troop.kind) {
             answer.caveat("A charger that cannot enter or cross the ground fights at its edge, and cannot pursue.");
         }

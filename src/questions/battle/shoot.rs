@@ -146,6 +146,7 @@ impl Range<'_> {
 
     fn at_unit(self, mut answer: Answer, target: Troop, ground: &Ground) -> Result<Job> {
         answer.admit(&target.profile);
+        answer.story.case.insert(0, format!("{} at {}", words::does(&self.subject, "shoot"), target.name()));
         let cover = |shooter: Kind| Cover::new(self.rules, ground, shooter, target.kind);
         // Where the cover depends on who shoots, the target has the least of it.
         let discounts = self.shooters.iter().map(|group| cover(group.profile.kind).drive_back_discount);
@@ -170,6 +171,7 @@ impl Range<'_> {
         let (bombardment, subject) = (Bombardment { volleys, hits, keeps_damage }, self.subject);
         let name = format!("a section of {}", names::spoken(id));
         answer.story.case.insert(0, format!("{name} with {}", words::count(hits, "Hit")));
+        answer.story.case.insert(0, subject.clone());
         job(move |engine| {
             let odds = engine.run(&bombardment);
             let mean_hits = answer.single("mean_hits", odds.mean(HITS));

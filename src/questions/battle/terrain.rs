@@ -63,8 +63,12 @@ impl Question for Terrain {
         }
         let finding = match &grounds[..] {
             _ if self.ground.is_empty() => {
-                let covering = grounds.iter().filter(|ground| ground.1.covers().has(Kind::Infantry)).count();
-                format!("Of the {} types of ground, {covering} change how infantry is hit.", grounds.len())
+                let [infantry, cavalry, chariots] = [Kind::Infantry, Kind::Cavalry, Kind::Chariot]
+                    .map(|kind| grounds.iter().filter(|ground| ground.1.enter.has(kind)).count());
+                format!(
+                    "Of the {} types of ground, infantry can enter or cross {infantry}, cavalry {cavalry} and chariots {chariots}.",
+                    grounds.len()
+                )
             }
             [(id, ground)] => format!("{}: {}.", spoken(id), summary(rules, ground)),
             _ => overlaps(&mut answer, rules, &grounds),
@@ -172,7 +176,7 @@ fn overlaps(answer: &mut Answer, rules: &Rules, grounds: &[(String, Ground)]) ->
     let (mut panel, mut sentences) = (Panel::new(Mark::Text, "", "overlap", ["result"]), Vec::new());
     for (first, second) in grounds.iter().map(|ground| ground.0.as_str()).tuple_combinations() {
         let (outcome, result) = match overlap(rules, first, second) {
-            Overlap::Becomes(id) => (id.to_owned(), format!("the ground is {}", spoken(id))),
+            Overlap::Becomes(id) => (id.to_owned(), format!("it counts as {}", spoken(id))),
             Overlap::On(top, base) => {
                 (format!("{top}-on-{base}"), format!("both count: {} on {}", spoken(top), spoken(base)))
             }

@@ -21,7 +21,7 @@ use crate::rules::battle::Character;
 use crate::rules::fieldworks::Work;
 use crate::rules::terrain::{Ground, Weather};
 
-/// How long a fieldwork takes to build, and whether it is worth buying
+/// How long a fieldwork takes to build, and what it is worth
 #[derive(clap::Parser)]
 pub struct Build {
     /// barricade, stakes, plashing, palisade, ditch, trench, redoubt, bastion, pits, traps, signal-post or fill-ditch
@@ -72,7 +72,7 @@ impl Question for Build {
     const NAME: &str = "build";
     const TOPIC: &str = TOPIC;
     const EXAMPLE: &str = "redoubt --engineers";
-    const RULINGS: &[&str] = &["wagon_load", "trap_mishap", "stakes", "last_turn"];
+    const RULINGS: &[&str] = &["wagon_load", "trap_mishap", "stakes"];
 
     fn prepare(self, context: &Context) -> Result<Job> {
         let (rules, library, mut answer) = (context.rules, self.catalogues.open(context)?, Answer::default());
@@ -165,6 +165,7 @@ impl Project {
         self.mishaps(&mut answer, &odds);
         self.worth(&mut answer, engine, &odds);
         if never.best() > 1e-6 {
+            answer.note(format!("They never finish {never} of the time."));
             answer.caveat(format!(
                 "The average leaves out jobs whose builders die, or that pass {} turns.",
                 limits::TURNS

@@ -72,7 +72,7 @@ impl Question for Leaders {
         answer.describe(words::count(characters, "leader"));
         answer.describe(if council { "after a Council of War" } else { "no Council of War" });
         answer.caveat(format!(
-            "Orders are those that a hero gives one unit over {}, as the enemy closes from {} cm.",
+            "Orders are those that a hero gives one unit over {}, as the enemy closes from {} cm. A leader with favourite troops leads them.",
             words::count(rules.reference.enemy_distances.len() as i32, "turn"),
             rules.reference.enemy_distances[0]
         ));
@@ -94,7 +94,7 @@ fn tell(mut answer: Answer, engine: Engine, rules: &Rules, race: &Race, process:
     let among = format!("among {}", process.characters);
     let columns =
         ["one leader", &among, "orders"].into_iter().filter(|&column| column != among || process.characters > 1);
-    let mut panel = Panel::new(Mark::Bars, "", "personality", columns);
+    let mut panel = Panel::new(Mark::Bars, "The chance of each personality", "personality", columns);
     let mut flaws = 0;
     for (row, (id, chance)) in chances.iter().enumerate() {
         let present = answer.row("at_least_one", id, odds.chance(PRESENT, |bits| bits >> row & 1 == 1));
@@ -105,7 +105,7 @@ fn tell(mut answer: Answer, engine: Engine, rules: &Rules, race: &Race, process:
         );
         flaws |= i32::from(rules.activities.council_replaces.contains(id)) << row;
     }
-    answer.show(panel.ranked());
+    answer.show(panel.drawing(if process.characters > 1 { 2 } else { 1 }).ranked());
     let flawed = answer.single("any_flawed", odds.chance(PRESENT, |bits| bits & flaws != 0));
     let characters = process.characters;
     let orders = answer.single("mean_orders", engine.run(&Career::new(rules, process)).mean(ORDERS));

@@ -1,3 +1,5 @@
+use itertools::Itertools;
+
 use super::faces;
 use crate::answer::{Answer, Mark, Panel, words};
 use crate::army::Muster;
@@ -70,8 +72,8 @@ fn contests(answer: &mut Answer, pregame: &pregame::Pregame, labels: &[String; 2
 fn outcome(action: &Action, army: &Muster, before: &Side<8>, after: &Side<8>, dice: &str) -> String {
     use EffectKind::*;
     let moved = (before.table - after.table) | (after.table - before.table);
-    let pieces =
-        words::list(moved.pieces().map(|piece| format!("{} ({})", army.pieces[piece].name, army.pieces[piece].points)));
+    let alike = moved.pieces().map(|piece| &army.pieces[piece]).dedup_with_count();
+    let pieces = words::list(alike.map(|(count, piece)| format!("{count} × {} ({} points)", piece.name, piece.points)));
     let some = |noun: &str| words::count(action.times, noun);
     match action.kind {
         Losses if moved.is_empty() => format!("no unit rolls {}+ for losses ({dice})", action.need),
@@ -86,10 +88,7 @@ fn outcome(action: &Action, army: &Muster, before: &Side<8>, after: &Side<8>, di
         Outflank => format!("may reposition {} and a character", some("unit")),
         ReserveBonus => format!("adds {} to reserve rolls", action.times),
         GeneralWeakened => "the general has one less Command".into(),
-        Reposition => format!(
-            "may reposition {}",
-            some("piece").replace("piece", "unit or character").replace("unit or characters", "units or characters")
-        ),
+        Reposition => format!("may reposition up to {} of his units and characters", action.times),
         TerrainMove => format!("may move {} of terrain", some("piece")),
         TerrainFortified => format!("may count {} of terrain as fortified", some("piece")),
         Wall => format!("may place {}", some("wall")),

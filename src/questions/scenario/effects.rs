@@ -78,8 +78,9 @@ fn magic(
     let in_flux = engine.run_once(|dice| effects::flux_spells(rules, spell, dice)).mean(RESULT);
     let usually = engine.run_once(|dice| casts(rules, spell, dice).into()).mean(RESULT);
     answer.single("flux_mean_spells", in_flux);
-    notes
-        .push(format!("In magical flux a wizard casts a {spell}+ spell {in_flux} times a turn, instead of {usually}."));
+    notes.push(format!(
+        "A wizard casts a {spell}+ spell {in_flux} times a turn in magical flux, and {usually} without."
+    ));
     let odds = engine.run_once(|dice| effects::unstable_magic(rules, spell, dice));
     let results = answer.choices("unstable_magic", &odds, RESULT, UNSTABLE_MAGIC);
     panels.push(bars(&format!("Unstable magic, for a {spell}+ spell"), "result", &results));

@@ -52,7 +52,7 @@ impl Question for Rating {
         let mut host = |file: &str, race: &Option<String>, vanguard, rearguard| -> Result<Host> {
             let army = library.army(file, race.as_deref())?;
             let host = Host { selector: library.profiles(&army.race), army, vanguard, rearguard };
-            answer.describe(format!("{file}: {} points", words::number(host.army.points().into())));
+            answer.describe(format!("{} points in {file}", words::number(host.army.points().into())));
             answer.warnings.extend(host.army.warnings.iter().cloned());
             if host.command().is_none() {
                 answer.caveat(format!("{file} has no general whose Command is known, so it earns nothing for one."));

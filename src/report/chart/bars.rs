@@ -4,7 +4,7 @@ use plotters::style::text_anchor::HPos;
 
 use super::canvas::{Canvas, Font, RIGHT, Scale, row_labels, span};
 use super::palette::{self, FAINT, GRID, INK, ORANGE};
-use crate::answer::{Cell, Panel};
+use crate::answer::{Cell, Panel, words};
 use crate::chance::Figure;
 
 fn whisker(canvas: &mut Canvas, figure: Figure, scale: Scale, y: f64) {
@@ -23,16 +23,33 @@ fn next_row(canvas: &mut Canvas, label: &[String], left: f64, least_height: f64)
     middle
 }
 
+/// Bare numbers down the side mean nothing without their heading.
+fn heading(canvas: &mut Canvas, panel: &Panel) {
+    if panel.rows.iter().any(|row| row.0.parse::<f64>().is_ok()) {
+        canvas.paragraph(&panel.heading, Font::SMALL);
+    }
+}
+
+/// A label stands past the whisker, so where that is a range and not noise, it names the ends too.
+fn value_label(figure: Figure) -> String {
+    let end = |value| words::brief(&Figure::known(value, figure.unit));
+    match figure.trials == 0 && figure.high > figure.low {
+        true => format!("{figure} ({} to {})", end(figure.low), end(figure.high)),
+        false => figure.to_string(),
+    }
+}
+
 pub fn bars(canvas: &mut Canvas, panel: &Panel) {
     if panel.drawn > 1 {
         canvas.legend(
             (0..panel.drawn).map(|index| (panel.columns[index].clone(), palette::series(&panel.columns, index))),
         );
     }
+    heading(canvas, panel);
     let (labels, left) = row_labels(panel);
     let room = |negative: bool| {
         let side = panel.figures().filter(|figure| (figure.best() < 0.0) == negative);
-        side.map(|figure| Font::LABEL.width(&figure.to_string()) + 8.0).fold(0.0, f64::max)
+        side.map(|figure| Font::LABEL.width(&value_label(figure)) + 8.0).fold(0.0, f64::max)
     };
     let scale = Scale::new(span(panel.figures()), (left + room(true), RIGHT - room(false)));
     let (top, zero) = (canvas.y, scale.at(0.0));
@@ -46,20 +63,11 @@ pub fn bars(canvas: &mut Canvas, panel: &Panel) {
             let colour = if value < 0.0 && panel.drawn == 1 { ORANGE } else { palette::series(&panel.columns, index) };
             canvas.rectangle((zero, y - thickness / 2.0 + 0.5), (scale.at(value), y + thickness / 2.0 - 0.5), colour);
             whisker(canvas, figure, scale, y);
-            match value < 0.0 {
-                true => canvas.text(
-                    &figure.to_string(),
-                    (scale.at(value.min(figure.low)) - 6.0, y),
-                    Font::LABEL,
-                    HPos::Right,
-                ),
-                false => canvas.text(
-                    &figure.to_string(),
-                    (scale.at(value.max(figure.high)) + 6.0, y),
-                    Font::LABEL,
-                    HPos::Left,
-                ),
-            }
+            let (x, anchor) = match value < 0.0 {
+                true => (scale.at(value.min(figure.low)) - 6.0, HPos::Right),
+                false => (scale.at(value.max(figure.high)) + 6.0, HPos::Left),
+            };
+            canvas.text(&value_label(figure), (x, y), Font::LABEL, anchor);
         }
     }
     canvas.line(&[(zero, top), (zero, canvas.y)], FAINT, 1.0);

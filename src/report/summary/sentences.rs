@@ -6,6 +6,7 @@ use super::{change, is_numeric, main_phrase};
 use crate::answer::{Headline, Story, words};
 use crate::chance::Figure;
 use crate::input::names::capitalise;
+use crate::input::numbers::yes_or_no;
 use crate::report::{Case, Cases};
 
 /// Whether a change is more than the dice's noise.
@@ -14,7 +15,16 @@ fn is_real(change: Figure) -> bool {
 }
 
 fn point(cases: &Cases, case: &Case) -> String {
-    words::list(cases.keys.iter().zip(&case.values).map(|(key, value)| format!("{key} = {value}")))
+    // A name such as `woods` speaks for itself; a number or a flag needs its key.
+    let is_name = |value: &str| value.starts_with(char::is_alphabetic) && yes_or_no(value).is_err() && value != "none";
+    let named = |(key, value): (&String, &String)| {
+        if is_name(value) && !key.contains(['.', '_']) && key != "opponent" {
+            value.clone()
+        } else {
+            format!("{key} = {value}")
+        }
+    };
+    cases.keys.iter().zip(&case.values).map(named).join(", ")
 }
 
 pub fn sweep(cases: &Cases, story: &mut Story) {
@@ -38,7 +48,7 @@ pub fn sweep(cases: &Cases, story: &mut Story) {
         let (key, from, to) = (&cases.keys[0], &first.values[0], &last.values[0]);
         format!("as {key} goes from {from} to {to}, {phrase} {verb} from {} to {}.", main(first), main(last))
     } else {
-        format!("{phrase} runs from {low} (at {}) to {high} (at {}).", among(&lowest), among(&highest))
+        format!("{phrase} runs from {low} ({}) to {high} ({}).", among(&lowest), among(&highest))
     });
 }
 
@@ -94,7 +104,7 @@ pub fn comparison(cases: &Cases, story: &mut Story) {
             findings.push((format!("“{variant}” against “{baseline}”: {rest}"), String::new()));
             continue;
         };
-        let place = if cases.keys.is_empty() { String::new() } else { format!(" at {}", point(cases, case)) };
+        let place = if cases.keys.is_empty() { String::new() } else { format!(" for {}", point(cases, case)) };
         let (phrase, after, change) = (&headline.phrase, headline.figure, words::rolled(change));
         let unmoved = if still.is_empty() {
             "every headline figure moves".into()
