@@ -9,3 +9,6 @@ pub mod terrain;
 
 /// What a gauge of turns notes for something that does not happen.
 pub const NEVER: i32 = i32::MAX;
+
+#[cfg(test)]
+mod tests;

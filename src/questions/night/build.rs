@@ -50,6 +50,9 @@ pub struct Build {
     /// Stands of wagons that do the hauling, instead of the builders
     #[arg(long, value_name = "N", default_value = "0", value_parser = whole(0, 50))]
     wagons: i32,
+    /// Lead with what it is worth if bought before the battle
+    #[arg(long)]
+    bought: bool,
     /// Who charges them afterwards, to measure what the work is worth
     #[arg(long, value_name = "UNIT", default_value = "empire:knights")]
     charger: String,
@@ -119,8 +122,13 @@ impl Question for Build {
             charges: charges(rules, id, Troop::new(library.unit(&self.charger)?)?, builders)?,
             building: Building::new(rules, work, site, command)?,
         };
+        if self.bought && (project.charges.is_none() || project.prices[0].is_none_or(|price| price == 0.0)) {
+            disallow!(
+                "`{id}` has no price or no effect on a charge, so it has no worth to measure; leave out --bought"
+            );
+        }
         answer.warnings = library.warnings;
-        job(move |engine| project.tell(answer, engine))
+        job(move |engine| project.tell(answer, engine, self.bought))
     }
 }
 
@@ -148,7 +156,7 @@ fn charges(rules: &Rules, id: &str, charger: Troop, builders: Troop) -> Result<O
 }
 
 impl Project {
-    fn tell(&self, mut answer: Answer, engine: Engine) -> Answer {
+    fn tell(&self, mut answer: Answer, engine: Engine, is_bought: bool) -> Answer {
         let odds = engine.run(&self.building);
         let turns = answer.distribution("turns", &odds, TURNS, "turns");
         let never = odds.is(TURNS, NEVER);
@@ -172,6 +180,11 @@ impl Project {
             ));
         }
         let name = names::spoken(&self.id);
+        if is_bought {
+            answer.headlines.reverse();
+            let per_point = answer.headlines[0].figure;
+            return answer.conclude(format!("{name}: each point of its price returns {per_point} in one charge."));
+        }
         answer.conclude(match mean {
             Some(mean) => {
                 format!("{name}: {mean} turns' work on average, and ready before the game ends {ready} of the time.")

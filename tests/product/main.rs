@@ -1,0 +1,12 @@
+//! The product as its users meet it. One test binary, as each takes a while to link.
+
+mod answers_battle;
+mod answers_night;
+mod answers_scenario;
+mod answers_strategy;
+mod every_question;
+mod files;
+mod properties;
+mod refusals;
+mod reports;
+mod support;
