@@ -6,6 +6,8 @@ pub const TALLY_TARGET: i32 = 1_000;
 pub const UNITS: i32 = 200;
 /// With `UNITS`, this must fit the 256 bits of the widest set of pieces.
 pub const CHARACTERS: i32 = 50;
+/// In one army. It must stay below the 23 bits that the simulator counts points in.
+pub const POINTS: i64 = 5_000_000;
 pub const RACES: usize = 100;
 pub const TRIALS: u64 = 10_000_000_000_000;
 pub const CASES: usize = 100_000;

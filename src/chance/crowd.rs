@@ -4,14 +4,24 @@
 //! only sorted into heaps by what they have rolled so far, which is what lets one vector roll 512 of them.
 
 use super::dice::faces;
-use super::walk::{Splitter, Walked, walk};
-use super::{Process, Roll, Stream};
+use super::walk::{Replay, Splitter, Walked, walk};
+use super::{Dice, Process, Roll, Stream};
 
 impl Stream {
     /// Plays `trials` trials of a process.
     pub fn play<P: Process>(&mut self, process: &P, trials: u64) -> Walked<P::State, u64> {
         let mut crowd = Crowd { stream: self, heaps: Vec::new() };
         walk(process, &mut crowd, trials, u64::MAX).expect("the simulator has no budget to run out of")
+    }
+
+    /// Plays a rule for `trials` trials. Returns each way that it went, with how many trials went that way.
+    pub fn branches<T>(&mut self, trials: u64, mut rule: impl FnMut(&mut &mut dyn Dice) -> T) -> Vec<(T, u64)> {
+        let (mut crowd, mut branches) = (Crowd { stream: self, heaps: Vec::new() }, Vec::new());
+        Replay::new(&mut crowd, u64::MAX).each_branch(trials, |dice| {
+            let result = rule(&mut (dice as &mut dyn Dice));
+            branches.push((result, dice.weight()));
+        });
+        branches
     }
 
     fn wounds(&mut self, dice: u64, need: i32, save: i32) -> u64 {

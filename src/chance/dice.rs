@@ -54,11 +54,6 @@ pub trait Dice {
     fn d6(&mut self) -> i32 {
         self.sum(1)
     }
-
-    /// Rolls a d6 for each set bit of `among`, all below bit `width`, and keeps those that show `need` or more.
-    fn which(&mut self, among: u32, width: u32, need: i32) -> u32 {
-        (0..width).map(|bit| 1 << bit).filter(|bit| among & bit != 0 && self.passes(need)).sum()
-    }
 }
 
 impl Dice for &mut dyn Dice {

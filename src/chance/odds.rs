@@ -35,6 +35,18 @@ impl Moments {
         self.sum += value;
         self.squares += value * value;
     }
+
+    pub fn add_many(&mut self, value: f64, trials: u64) {
+        self.sum += value * trials as f64;
+        self.squares += value * value * trials as f64;
+    }
+}
+
+impl AddAssign for Moments {
+    fn add_assign(&mut self, other: Self) {
+        self.sum += other.sum;
+        self.squares += other.squares;
+    }
 }
 
 /// What the simulator counted. All of it is integers, so the order of merging cannot change a bit.

@@ -70,7 +70,7 @@ fn every_cpu_level_rolls_the_same_dice() {
             let mut stream = Stream::at_level(level, 9, 2);
             let crowds = [3, 10_001, 1_000_000].map(|trials| stream.play(&pool, trials).tally);
             let mut tray = Tray::new(&mut stream);
-            (crowds, (0..3_000).map(|_| tray.roll(pool.0)).collect::<Vec<_>>())
+            (crowds, (0..3_000).map(|nth| tray.bits(nth % 33, nth as i32 % 8)).collect::<Vec<_>>())
         });
         assert!(itertools::Itertools::all_equal(&mut results.into_iter()), "{:?}", pool.0);
     }
@@ -84,13 +84,11 @@ fn all_kinds_of_dice_follow_the_exact_odds() {
         let crowd = Counts::new(stream.play(&pool, TRIALS).tally);
         let small_crowds =
             (0..TRIALS / 4).map(|_| Counts::new(stream.play(&pool, 4).tally)).reduce(Counts::merge).unwrap();
-        let (mut tray, mut table) = (Tray::new(&mut stream), TableTop::new(3));
-        let (mut from_tray, mut from_table) = (Counts::default(), Counts::default());
+        let (mut table, mut from_table) = (TableTop::new(3), Counts::default());
         for _ in 0..TRIALS {
-            from_tray.tally.add(0, tray.roll(pool.0), 1);
             from_table.tally.add(0, table.roll(pool.0), 1);
         }
-        for rolled in [crowd, small_crowds, from_tray, from_table] {
+        for rolled in [crowd, small_crowds, from_table] {
             let odds = Odds { trials: TRIALS, rolled, exact: exact::solve(&pool).map(|walked| walked.tally) };
             for figure in odds.values(0).into_iter().map(|value| odds.is(0, value)) {
                 assert!((figure.estimate - figure.best()).abs() <= 2.5 * figure.reach(), "{:?}: {figure:?}", pool.0);
@@ -124,4 +122,27 @@ fn intervals_cover_the_truth_95_times_in_100() {
 fn wilson_matches_newcombes_published_example() {
     let figure = Figure::share(81, 263, None);
     assert!((figure.low - 0.2553).abs() < 5e-5 && (figure.high - 0.3662).abs() < 5e-5);
+}
+
+#[test]
+fn the_tray_deals_fair_dice() {
+    const TRIALS: usize = 64 * 2_000;
+    let mut stream = Stream::new(5, 0);
+    let mut tray = Tray::new(&mut stream);
+    let check = |successes: usize, chance: f64| {
+        let figure = Figure::share(successes as u64, TRIALS as u64, None);
+        assert!((figure.estimate - chance).abs() <= 2.5 * figure.reach(), "{figure:?} against {chance}");
+    };
+    for (need, dice) in itertools::iproduct!(1..=7, [0, 3, 11, 40]) {
+        let miss = f64::from(need - 1) / 6.0;
+        let hits: Vec<u8> = (0..TRIALS / 64).flat_map(|_| tray.hits_each::<64>(dice, need)).collect();
+        for (count, chance) in exact::binomial(dice, 1.0 - miss).into_iter().enumerate() {
+            check(hits.iter().filter(|&&hits| usize::from(hits) == count).count(), chance);
+        }
+        let mut failures = vec![0; TRIALS];
+        tray.failures_each(dice as u16, need, &mut failures);
+        for least in 0..=dice {
+            check(failures.iter().filter(|&&failures| i32::from(failures) >= least).count(), miss.powi(least));
+        }
+    }
 }

@@ -1,22 +1,41 @@
-//! Fast dice for one trial at a time, for rules whose trials rarely share a state.
+//! Dice rolled in bulk and dealt out trial by trial, for rules whose trials rarely share a state.
 
+use super::Stream;
 use super::dice::faces;
 use super::kernel::LANES;
-use super::{Dice, Roll, Stream};
 
 const BYTES: usize = 4096;
 
 /// Serves dice that the vector kernel has rolled in bulk, one bit a die.
 pub struct Tray<'a> {
-    stream: &'a mut Stream,
-    /// By the number of faces that succeed: the rolled bits, and how many bytes of them are spent.
+    pub stream: &'a mut Stream,
+    /// By the number of faces that succeed: the rolled bits, and how many of them are spent.
     rolled: Box<[[u8; BYTES]; 7]>,
     spent: [usize; 7],
 }
 
 impl<'a> Tray<'a> {
     pub fn new(stream: &'a mut Stream) -> Self {
-        Self { stream, rolled: Box::new([[0; BYTES]; 7]), spent: [BYTES; 7] }
+        Self { stream, rolled: Box::new([[0; BYTES]; 7]), spent: [8 * BYTES; 7] }
+    }
+
+    /// Rolls one pool for each of a batch of trials, and counts each one's hits.
+    #[inline(always)]
+    pub fn hits_each<const N: usize>(&mut self, dice: i32, need: i32) -> [u8; N] {
+        let (faces, mut hits) = (faces(need) as usize, [0; N]);
+        for first in (0..dice).step_by(8) {
+            let mut at = self.spent[faces].div_ceil(8);
+            if at > BYTES - N {
+                self.refill(faces);
+                at = 0;
+            }
+            self.spent[faces] = 8 * (at + N);
+            let wanted = 0xff >> (8 - (dice - first).min(8));
+            for (hits, byte) in hits.iter_mut().zip(&self.rolled[faces][at..at + N]) {
+                *hits += (byte & wanted).count_ones() as u8;
+            }
+        }
+        hits
     }
 
     #[cold]
@@ -33,39 +52,33 @@ impl<'a> Tray<'a> {
             }
         }
     }
-}
 
-impl Dice for Tray<'_> {
-    fn roll(&mut self, roll: Roll) -> i32 {
-        match roll {
-            Roll::Sum { dice, sides } => (0..dice).map(|_| 1 + self.stream.index(sides as usize) as i32).sum(),
-            Roll::Hits { dice, need, save } => {
-                let hits = self.hits(dice, need);
-                hits - self.hits(hits, save)
-            }
-        }
-    }
-
+    /// Rolls `dice` dice, 32 at most, and sets a bit for each that shows `need` or more.
     #[inline(always)]
-    fn hits(&mut self, dice: i32, need: i32) -> i32 {
-        let (mut left, mut hits) = (dice.max(0) as u32, 0);
-        while left > 32 {
-            hits += self.which(!0, 32, need).count_ones();
-            left -= 32;
-        }
-        (hits + self.which(((1u64 << left) - 1) as u32, left, need).count_ones()) as i32
-    }
-
-    #[inline(always)]
-    fn which(&mut self, among: u32, width: u32, need: i32) -> u32 {
+    pub fn bits(&mut self, dice: u32, need: i32) -> u32 {
         let faces = faces(need) as usize;
         let mut at = self.spent[faces];
-        if at > BYTES - 4 {
+        if at > 8 * (BYTES - 8) {
             self.refill(faces);
             at = 0;
         }
-        self.spent[faces] = at + width.div_ceil(8) as usize;
-        let bytes = &self.rolled[faces];
-        among & u32::from_le_bytes([bytes[at], bytes[at + 1], bytes[at + 2], bytes[at + 3]])
+        self.spent[faces] = at + dice as usize;
+        let word = u64::from_le_bytes(self.rolled[faces][at / 8..][..8].try_into().expect("eight bytes were taken"));
+        (word >> (at % 8) & ((1 << dice) - 1)) as u32
+    }
+
+    /// For each slot, how many of `tries` rolls fail before one shows `need` or more; `tries` if all do.
+    #[inline(always)]
+    pub fn failures_each(&mut self, tries: u16, need: i32, slots: &mut [u16]) {
+        if !(1..32).contains(&tries) {
+            return slots.fill_with(|| (0..tries).take_while(|_| self.bits(1, need) == 0).count() as u16);
+        }
+        for slots in slots.chunks_mut(usize::from(32 / tries)) {
+            let mut rolled = self.bits(slots.len() as u32 * u32::from(tries), need);
+            for slot in slots {
+                *slot = (rolled | 1 << tries).trailing_zeros() as u16;
+                rolled >>= tries;
+            }
+        }
     }
 }

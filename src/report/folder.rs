@@ -69,10 +69,11 @@ pub fn check_folder(folder: &Path, questions: &[&str]) -> Result<()> {
     let names = stems.flat_map(|stem| ENDINGS.map(|ending| format!("{stem}.{ending}"))).chain(PAGES.map(str::to_owned));
     for name in names {
         let path = folder.join(&name);
-        let is_ours = path.is_file() && ours.as_ref().is_some_and(|ours| name == MANIFEST || ours.contains_key(&name));
+        let is_listed = |ours: &BTreeMap<_, String>| ours.get(&name).is_some_and(|sum| is_as_written(&path, sum));
+        let is_ours = ours.as_ref().is_some_and(|ours| name == MANIFEST || is_listed(ours));
         ensure!(
             is_ours || !path.exists(),
-            "{} is in the way and is not part of an earlier report; move it, or choose another --out",
+            "{} is in the way: it was edited, or is not from an earlier report; move it, or choose another --out",
             path.display()
         );
     }
@@ -84,6 +85,10 @@ fn earlier_outputs(folder: &Path) -> Option<BTreeMap<String, String>> {
     let manifest: serde_json::Value =
         serde_json::from_str(&text::decode(&text::read(&folder.join(MANIFEST)).ok()?).ok()?).ok()?;
     serde_json::from_value(manifest.get("outputs")?.clone()).ok()
+}
+
+fn is_as_written(path: &Path, sum: &str) -> bool {
+    path.is_file() && std::fs::read(path).is_ok_and(|bytes| checksum(&bytes) == sum)
 }
 
 /// FNV-1a: enough to tell a file that was edited since.
@@ -138,7 +143,7 @@ pub fn write_report(report: &Report, folder: &Path) -> Result<()> {
     for (name, sum) in earlier.iter().filter(|(name, _)| !files.contains_key(*name) && !name.contains(['/', '\\', ':']))
     {
         let path = folder.join(name);
-        if path.is_file() && std::fs::read(&path).is_ok_and(|bytes| checksum(&bytes) == *sum) {
+        if is_as_written(&path, sum) {
             let _ = std::fs::remove_file(path);
         }
     }

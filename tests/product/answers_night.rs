@@ -23,7 +23,8 @@ fn personality_tables() {
 #[test]
 fn all_sixteen_personalities_take_effect() {
     let cases = [
-        ("academy-graduate --turns 2", "orders:0", 6. / 36. * 10. / 36.),
+        // The bonus is spent in turn 1, where one failure in 36 leaves the unit shaken.
+        ("academy-graduate --turns 2", "orders:0", 6. / 36. * (35. * 10. + 15.) / (36. * 36.)),
         ("beastmaster --unit monster", "first_order_needs", 9.),
         ("beastmaster", "first_order_needs", 7.),
         ("cautious --enemy-distance 40", "first_order_needs", 7.),

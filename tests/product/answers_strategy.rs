@@ -42,9 +42,11 @@ fn reserves() {
 fn objectives() {
     gives("objectives --hold near", &[("grade:massacre", 259. / 648.), ("mean_lead", 700.)]);
     gives(
-        "objectives --contested near --destroyed 300 --opponent-reduced 100 --broke 1000",
+        "objectives --contested near --destroyed 800 --opponent-reduced 100",
         &[("mean_lead", 750.), ("grade:massacre", 1.)],
     );
+    // Half of what the broken army had left, and all three objectives.
+    gives("objectives --broke 1000", &[("mean_lead", 500. + 17.5 * 70.)]);
 }
 
 #[test]
@@ -57,6 +59,28 @@ fn pregame() {
         "pregame chaos empire --pool 2,1,1,2,1,2,1 --opponent-pool 2,1,1,2,1,2,1",
         &[("advantage", 58.920)],
     );
+}
+
+#[test]
+fn the_procedures_two_engines_agree_on_every_row() {
+    let desk = Desk::new();
+    desk.write("horde.txt", "Empire\n70 Halberdiers\n3 Knights\nGeneral\nHero");
+    let cases = [
+        "chaos empire --pool scouts=10 --opponent-pool comms=10",
+        "orcs empire --army typed.txt --opponent-army horde.txt --pool comms=5,espionage=5",
+        "kislev chaos --rules house-rules.toml --pool scouts=9 --set rulings.last_turn=reserves-first",
+        "empire orcs --set length.target=150 --set reserves.need=6 --set 'consequences.comms.1-2=[{effect=\"wall\"}]'",
+    ];
+    for case in cases {
+        let rows = desk.rows(&format!("pregame {case}"));
+        let checked: Vec<_> = rows.iter().filter(|row| row["exact"].is_number()).collect();
+        assert!(checked.len() > 80, "{case}");
+        for row in checked {
+            let [exact, estimate, low, high] =
+                ["exact", "estimate", "ci_low", "ci_high"].map(|column| number(&row[column]));
+            assert!((estimate - exact).abs() <= 1.25 * (high - low) + 1e-4, "{case}: {row}");
+        }
+    }
 }
 
 #[test]

@@ -97,7 +97,7 @@ fn what_is_not_a_list_is_refused_as_such() {
     desk.refuses("army other.ros", &["another game", "Blood Bowl"]);
     desk.write("list", "Empire\n2 Knights\n3 Halberdeers");
     desk.refuses("army list", &["line 3", "Halberdeers"]);
-    desk.refuses("pregame chaos empire --army typed.txt", &["orcs"]);
+    assert!(String::from_utf8_lossy(&desk.output("pregame chaos empire --army typed.txt").stderr).contains("for orcs"));
     desk.refuses("fight peasants infantry --catalogue catalogue.json", &["Armour", "5+/6+"]);
 }
 

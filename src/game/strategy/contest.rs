@@ -50,7 +50,6 @@ impl Contest {
         (-self.dice[1]..).zip(chances).filter(|margin| margin.1 > 0.0)
     }
 
-    #[inline(always)]
     pub fn margin(&self, dice: &mut impl Dice) -> i32 {
         dice.hits(self.dice[0], self.success) - dice.hits(self.dice[1], self.success)
     }

@@ -1,7 +1,7 @@
 //! Reserves: when they roll, what they need, and who places them.
 
 use super::length::Clock;
-use crate::chance::{Dice, Log, Process, Step, chance_of};
+use crate::chance::{Dice, Log, Process, Step, Tray, chance_of};
 use crate::game::NEVER;
 use crate::rules::Rules;
 use crate::rules::strategy::{LastTurn, Length};
@@ -48,6 +48,18 @@ impl Schedule {
     #[inline(always)]
     pub fn rolls(self, turn: i32, is_last: bool) -> bool {
         turn >= self.first_turn && (!is_last || self.rolls_on_last_turn)
+    }
+
+    /// Rolls one unit for each slot through a game of this length, and gives the turn at whose end it arrives, less
+    /// one. One that never does gets `turns`.
+    #[inline(always)]
+    pub fn roll_each(self, turns: i32, dice: &mut Tray, slots: &mut [u16]) {
+        let first = self.first_turn.max(1);
+        let tries = (turns - first + i32::from(self.rolls(turns, true))).max(0) as u16;
+        dice.failures_each(tries, self.need, slots);
+        for slot in slots {
+            *slot = if *slot < tries { *slot + first as u16 - 1 } else { turns as u16 };
+        }
     }
 
     /// The chance that a unit is still waiting during each turn of a game of this length, and then after it.

@@ -1,4 +1,4 @@
-//! What the consequences do to two armies, and what that is worth. The simulator's inner loop, hence the inlining.
+//! What the consequences do to two armies, and what that is worth.
 
 use super::set::Set;
 use super::{MOST_BONUS, Setting};
@@ -14,10 +14,8 @@ pub struct Force<const W: usize> {
     pub units: Set<W>,
     leaders: Set<W>,
     heroes: Set<W>,
-    cost: Vec<i32>,
+    pub cost: Vec<i32>,
     items: Vec<i32>,
-    /// The points of every subset of each eight pieces.
-    by_byte: Box<[[[i32; 256]; 4]; W]>,
 }
 
 impl<const W: usize> Force<W> {
@@ -27,12 +25,6 @@ impl<const W: usize> Force<W> {
             pieces.fold(Set::EMPTY, |set, (index, _)| set | Set::only(index))
         };
         let cost: Vec<i32> = army.pieces.iter().map(|piece| piece.points).collect();
-        let mut by_byte = Box::new([[[0; 256]; 4]; W]);
-        for (table, costs) in by_byte.as_flattened_mut().iter_mut().zip(cost.chunks(8)) {
-            for subset in 1..1usize << costs.len() {
-                table[subset] = table[subset & (subset - 1)] + costs[subset.trailing_zeros() as usize];
-            }
-        }
         Self {
             size: cost.len() as u32,
             all: those(|_| true),
@@ -41,19 +33,11 @@ impl<const W: usize> Force<W> {
             heroes: those(|kind| kind == Kind::Hero),
             items: army.items.clone(),
             cost,
-            by_byte,
         }
     }
 
-    #[inline(always)]
     pub fn points(&self, set: Set<W>) -> i32 {
-        let mut points = 0;
-        for (tables, word) in self.by_byte.iter().zip(set.0) {
-            for (table, byte) in tables.iter().zip(word.to_le_bytes()) {
-                points += table[usize::from(byte)];
-            }
-        }
-        points
+        set.pieces().map(|piece| self.cost[piece]).sum()
     }
 }
 
@@ -63,8 +47,8 @@ pub struct Side<const W: usize> {
     pub table: Set<W>,
     pub reserve: Set<W>,
     pub flank: Set<W>,
-    /// Units whose roll for losses is put off until it matters. That keeps the exact engine to a few branches
-    /// instead of one for each subset of the army; the simulator settles them at once.
+    /// Units whose roll for losses is put off until it matters. That keeps both engines to a few branches
+    /// instead of one for each subset of the army.
     pub unrolled: Set<W>,
     pub loss_need: i32,
     pub bonus: i32,
@@ -157,18 +141,15 @@ impl<'a, const W: usize> Field<'a, W> {
     }
 
     /// The first side's advantage in VP, with each unit in reserve missing the mean share of the game.
-    #[inline(always)]
     pub fn worth(&self, ledger: &Ledger<W>) -> f64 {
         let [first, second] = &ledger.sides;
         first.fortune - second.fortune + self.prices[Priced::Absence] * (self.missed(second) - self.missed(first))
     }
 
-    #[inline(always)]
     fn missed(&self, side: &Side<W>) -> f64 {
         side.waiting * self.setting.missed[side.bonus.clamp(0, MOST_BONUS) as usize]
     }
 
-    #[inline(always)]
     pub fn apply(&self, actions: &[Action], ledger: &mut Ledger<W>, dice: &mut impl Dice) {
         for action in actions {
             let index = usize::from(action.side);
@@ -180,7 +161,6 @@ impl<'a, const W: usize> Field<'a, W> {
     }
 
     /// Returns what was done, or `None` if there was nothing to act on.
-    #[inline(always)]
     fn act(&self, action: &Action, force: &Force<W>, side: &mut Side<W>, dice: &mut impl Dice) -> Option<EffectKind> {
         use EffectKind::*;
         let Action { kind, times, need, dearest, .. } = *action;
@@ -224,7 +204,6 @@ impl<'a, const W: usize> Field<'a, W> {
         Some(kind)
     }
 
-    #[inline(always)]
     fn take_one(
         &self,
         kind: EffectKind,
@@ -266,7 +245,6 @@ impl<'a, const W: usize> Field<'a, W> {
     }
 
     /// Sends the dearest units and hero round the flank, unless repositioning them is worth more.
-    #[inline(always)]
     fn outflank(&self, units: i32, force: &Force<W>, side: &mut Side<W>, dice: &mut impl Dice) -> EffectKind {
         let repositioned = f64::from((units + 1).min(force.size as i32)) * self.prices[Priced::Reposition];
         if repositioned > self.prices[Priced::Outflank] {
@@ -285,35 +263,19 @@ impl<'a, const W: usize> Field<'a, W> {
     }
 
     /// Rolls for the losses of all units that have not rolled yet.
-    #[inline(always)]
     pub fn settle(&self, ledger: &mut Ledger<W>, dice: &mut impl Dice) {
         for (side, force) in ledger.sides.iter_mut().zip(&self.forces) {
-            if !side.unrolled.is_empty() {
-                let lost = side.unrolled.roll(force.size, side.loss_need, dice);
-                (side.table, side.reserve, side.unrolled) =
-                    (side.table | (side.unrolled - lost), side.reserve | lost, Set::EMPTY);
-                side.waiting = f64::from(force.points(side.reserve));
-            }
-        }
-    }
-
-    /// Rolls one side's arrivals at the end of `turn`.
-    #[inline(always)]
-    pub fn arrive(&self, index: usize, side: &mut Side<W>, turn: i32, is_last: bool, dice: &mut impl Dice) {
-        let (usual, outflank) =
-            (self.setting.usual.with_bonus(side.bonus), self.setting.outflank.with_bonus(side.bonus));
-        if usual.rolls(turn, is_last) {
-            side.reserve = side.reserve - side.reserve.roll(self.forces[index].size, usual.need, dice);
-        }
-        if !side.flank.is_empty() && outflank.rolls(turn, is_last) && dice.passes(outflank.need) {
-            side.flank = Set::EMPTY;
+            let leaving = side.unrolled.pieces().filter(|_| dice.passes(side.loss_need));
+            let lost = leaving.fold(Set::EMPTY, |lost, piece| lost | Set::only(piece));
+            (side.table, side.reserve, side.unrolled) =
+                (side.table | (side.unrolled - lost), side.reserve | lost, Set::EMPTY);
+            side.waiting = f64::from(force.points(side.reserve));
         }
     }
 }
 
 impl<const W: usize> Side<W> {
     /// The cheapest or dearest of `among` on the table or in reserve, rolling for any unit that could be it.
-    #[inline(always)]
     fn pick(
         &mut self,
         force: &Force<W>,
@@ -326,7 +288,7 @@ impl<const W: usize> Side<W> {
             let known = if in_reserve { self.reserve } else { self.table };
             let piece = ((known | self.unrolled) & among).extreme(dearest)?;
             let set = Set::only(piece);
-            if (self.unrolled & set).is_empty() {
+            if !self.unrolled.has(piece) {
                 return Some(piece);
             }
             let is_lost = dice.passes(self.loss_need);

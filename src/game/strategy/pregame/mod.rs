@@ -3,27 +3,35 @@
 //! `opening` rolls the contests and `ledger` applies their consequences. Those two are the rules; `simulate`,
 //! `outlook` (exact) and the allocation game all play them.
 
+mod heap;
 mod ledger;
 mod opening;
 mod outlook;
 mod set;
 mod simulate;
+mod sums;
 
 pub use ledger::{Action, Side, WideField};
 pub use opening::{Opening, Verdicts, attacker};
-pub use simulate::{Measure, SHOWN_TURNS, gauge};
+pub use sums::{Measure, SHOWN_TURNS, gauge};
 
 use super::contest::Contest;
 use super::length::TURNS;
 use super::reserves::Schedule;
 use crate::army::Muster;
 use crate::chance::exact;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, ensure};
+use crate::limits;
 use crate::rules::strategy::{EffectKind, Strategy};
 use crate::rules::{Race, Rules};
 
 /// A bonus beyond this changes no d6 roll.
 const MOST_BONUS: i32 = 6;
+
+/// The fewest units that make a third of an army.
+fn third(units: i32) -> i32 {
+    (units + 2) / 3
+}
 
 /// What stays the same whoever plays and however the dice are spent: the rules and the two armies.
 pub struct Setting {
@@ -39,6 +47,9 @@ pub struct Setting {
 
 impl Setting {
     pub fn new(rules: &Rules, armies: [Muster; 2]) -> Result<Self> {
+        let is_affordable =
+            |army: &Muster| army.pieces.iter().map(|piece| i64::from(piece.points)).sum::<i64>() <= limits::POINTS;
+        ensure!(armies.iter().all(is_affordable), "an army is over the limit of {} points", limits::POINTS);
         let walked = exact::solve(&*rules.length)
             .ok_or_else(|| Error::refused("the game is too long to work out; lower length.target"))?;
         let (usual, lengths): (_, Vec<_>) = (Schedule::usual(rules), walked.tally.bins(TURNS).collect());
@@ -60,10 +71,14 @@ impl Setting {
         if effects.iter().any(|effect| effect.per_success) { margin } else { band.low * margin.signum() }
     }
 
-    /// Whether a strategy only ever earns flat prices, and so cannot affect or be affected by the others.
+    /// Whether a strategy only ever earns flat prices that no other earns, and so can be counted on its own.
     fn is_flat(&self, strategy: Strategy) -> bool {
-        let mut effects = self.rules.consequences[strategy].0.iter().flat_map(|row| &row.1);
-        strategy != Strategy::Attack && effects.all(|effect| effect.effect >= EffectKind::Reposition)
+        let effects =
+            |strategy| self.rules.consequences[strategy].0.iter().flat_map(|row| &row.1).map(|effect| effect.effect);
+        let is_shared = |kind| {
+            Strategy::ALL.into_iter().filter(|&other| other != strategy).flat_map(effects).any(|other| other == kind)
+        };
+        strategy != Strategy::Attack && effects(strategy).all(|kind| kind > EffectKind::Reposition && !is_shared(kind))
     }
 }
 

@@ -132,7 +132,8 @@ impl Pregame {
             for (lost, share) in
                 binomial(case.unrolled, chance_of(case.loss_need)).into_iter().enumerate().filter(|bin| bin.1 > 0.0)
             {
-                let is_third = self.is_third(case.side, case.delayed + lost + case.destroyed);
+                let absent = (case.delayed + lost + case.destroyed) as i32;
+                let is_third = absent >= super::third(self.setting.armies[case.side].units());
                 outlook.tally.add(gauge::of(case.side, Measure::ThirdAbsent), is_third.into(), chance * share);
                 outlook.tally.add(
                     gauge::of(case.side, Measure::Awful),

@@ -2,8 +2,6 @@
 
 use std::ops::{BitAnd, BitOr, Sub};
 
-use crate::chance::Dice;
-
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Set<const W: usize>(pub [u32; W]);
 
@@ -23,6 +21,11 @@ impl<const W: usize> Set<W> {
     }
 
     #[inline(always)]
+    pub fn has(self, piece: usize) -> bool {
+        self.0[piece / 32 % W] >> (piece % 32) & 1 == 1
+    }
+
+    #[inline(always)]
     pub fn count(self) -> usize {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
@@ -36,17 +39,17 @@ impl<const W: usize> Set<W> {
         }
     }
 
-    pub fn pieces(self) -> impl Iterator<Item = usize> {
-        (0..32 * W).filter(move |&piece| !(self & Self::only(piece)).is_empty())
-    }
-
-    /// Rolls a d6 for each piece, of an army of `size`, and keeps those that show `need` or more.
     #[inline(always)]
-    pub fn roll(mut self, size: u32, need: i32, dice: &mut impl Dice) -> Self {
-        for (index, word) in self.0.iter_mut().enumerate() {
-            *word = dice.which(*word, size.saturating_sub(32 * index as u32).min(32), need);
-        }
-        self
+    pub fn pieces(mut self) -> impl Iterator<Item = usize> {
+        let mut index = 0;
+        std::iter::from_fn(move || {
+            while index + 1 < W && self.0[index] == 0 {
+                index += 1;
+            }
+            let word = self.0[index];
+            self.0[index] = word & word.wrapping_sub(1);
+            (word != 0).then(|| 32 * index + word.trailing_zeros() as usize)
+        })
     }
 }
 
