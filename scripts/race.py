@@ -19,7 +19,7 @@ WORKLOADS = {
     "reserves": ("reserves --units 6", 1e9, ("units_arrived", "6")),
     "pregame": (
         f"pregame chaos empire --pool {POOL} --opponent-pool {POOL}",
-        5e7,
+        1e8,
         ("defender_units_never_arrive", "0"),
     ),
     "fight": ("fight empire:knights empire:halberdiers", 5e8, ("result", "win")),

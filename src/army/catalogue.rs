@@ -104,7 +104,7 @@ impl Catalogue {
         let field = |entry: &Value, key: &str| match &entry[key] {
             Value::Null => String::new(),
             Value::String(text) => text::straighten(text).trim().to_owned(),
-            other => other.to_string(),
+            other => other.as_f64().map_or_else(|| other.to_string(), |number| number.to_string()),
         };
         let points = |entry: &Value| {
             field(entry, "points").parse().ok().filter(|points: &i32| points.unsigned_abs() <= limits::NUMBER as u32)

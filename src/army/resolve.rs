@@ -35,11 +35,14 @@ impl Library<'_> {
         if let Some(given) = given.filter(|given| *given != army.race) {
             army.warnings.push(format!("the list is for {}, not {given}; its own units are used", army.race));
         }
-        let unplaced = list
-            .lines
-            .iter()
-            .filter_map(|line| self.place(line, &mut army).err().map(|why| format!("line {}: {why}", line.number)))
-            .collect_vec();
+        let mut unplaced = Vec::new();
+        for line in &list.lines {
+            // An upgrade whose unit failed has nowhere to go, which is no fault of its own.
+            let is_orphan = !unplaced.is_empty() && army.entries.is_empty() && line.place != Place::Plain;
+            if let Some(why) = self.place(line, &mut army).err().filter(|_| !is_orphan) {
+                unplaced.push(format!("line {}: {why}", line.number));
+            }
+        }
         ensure!(unplaced.is_empty(), "{}", unplaced.iter().take(10).join("\n  "));
         self.check(&mut army, list.total)?;
         Ok(army)

@@ -4,6 +4,7 @@ use std::io::Read;
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use itertools::Itertools;
 
 use crate::error::{Error, Result, ensure};
 use crate::limits;
@@ -38,7 +39,16 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
     // DOS editors end a file with Ctrl-Z.
     let text = text.trim_end_matches('\u{1a}');
     ensure!(!text.contains('\0'), "this is not a text file; save it as plain text");
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n").split('\n').map(unfence).join("\n"))
+}
+
+/// Drops the marks that a forum or a chat puts around code. The line stays, so that line numbers hold.
+fn unfence(line: &str) -> &str {
+    if line.trim().strip_prefix("```").is_some_and(|language| language.chars().all(char::is_alphabetic)) {
+        return "";
+    }
+    let line = ["[code]", "[CODE]"].iter().find_map(|tag| line.trim_start().strip_prefix(tag)).unwrap_or(line);
+    ["[/code]", "[/CODE]", "```"].iter().find_map(|tag| line.trim_end().strip_suffix(tag)).unwrap_or(line)
 }
 
 /// Undoes the typography of a forum or a word processor.

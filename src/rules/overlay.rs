@@ -118,6 +118,8 @@ fn tidy(value: Value, old: Option<&Value>, path: &mut Vec<String>) -> Result<Val
         (Value::String(typed), Some(Value::Integer(_) | Value::Float(_))) => {
             number(numbers::decimal(typed.trim().trim_end_matches('+')).map_err(|why| at(path, why))?, path)?
         }
+        // A new key has no old value to go by, so quoted digits are taken as a number.
+        (Value::String(typed), None) if let Ok(whole) = typed.trim().parse::<i32>() => number(whole.into(), path)?,
         (Value::String(typed), Some(Value::Boolean(_))) => {
             numbers::yes_or_no(&typed).map_err(|why| at(path, why))?.into()
         }

@@ -23,6 +23,8 @@ fn resaved(text: &str) -> Vec<Vec<u8>> {
         encoding_rs::WINDOWS_1252.encode(&pasted).0.into(),
         pasted.into(),
         text.to_uppercase().into(),
+        format!("```toml\n{text}```\n").into(),
+        format!("[code]{text}[/code]").into(),
     ]
 }
 
@@ -99,6 +101,15 @@ fn what_is_not_a_list_is_refused_as_such() {
     desk.refuses("army list", &["line 3", "Halberdeers"]);
     assert!(String::from_utf8_lossy(&desk.output("pregame chaos empire --army typed.txt").stderr).contains("for orcs"));
     desk.refuses("fight peasants infantry --catalogue catalogue.json", &["Armour", "5+/6+"]);
+}
+
+#[test]
+fn numbers_may_be_quoted_or_end_in_point_zero() {
+    let desk = Desk::new();
+    desk.write("club.toml", "[races.araby]\nattack = '3'");
+    desk.gives_within(0., "contest araby empire --rules club.toml", &[("result:win", 191. / 256.)]);
+    desk.write("floats.json", desk.read("catalogue.json").replace(": 5,", ": 5.0,"));
+    desk.gives_within(0., "fight knights infantry --catalogue floats.json", &[("dice", 18.)]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Seeded property tests, through the library. To fuzz, raise PROPTEST_CASES and vary PROPTEST_RNG_SEED.
+//! Seeded property tests, through the library. Setting PROPTEST_CASES fuzzes instead, from a fresh seed.
 
 use std::sync::LazyLock;
 

@@ -35,6 +35,10 @@ fn add_row(list: &mut List, number: usize, cells: &[(&str, String)], find_race: 
     let get = |wanted: &str| {
         cells.iter().find(|cell| cell.0 == wanted).map(|cell| cell.1.trim()).filter(|text| !text.is_empty())
     };
+    if cells.iter().any(|cell| names::id(&cell.1) == "total") {
+        list.warnings.push(format!("line {number}: the total is passed over; `points` is the cost of each copy"));
+        return Ok(());
+    }
     if let Some(race) = get("race").map(find_race).transpose()? {
         ensure!(
             *list.race.get_or_insert(race.clone()) == race,
@@ -43,9 +47,8 @@ fn add_row(list: &mut List, number: usize, cells: &[(&str, String)], find_race: 
     }
     let Some(name) = get("name") else { refuse!("this row has no name") };
     let (count, each) = (get("count").map(amount).transpose()?.unwrap_or(1), get("points").map(amount).transpose()?);
-    if names::id(name) == "total" {
-        list.warnings.push(format!("line {number}: the total is passed over; `points` is the cost of each copy"));
-        return Ok(());
+    if get("count").is_none() && cells.iter().any(|cell| cell.0 == "count") {
+        list.warnings.push(format!("line {number}: `{name}` has a blank count, which is taken as 1"));
     }
     let kind = get("type").map(|kind| Kind::pick("type", kind)).transpose()?;
     let profile = kind.map(|kind| Profile { is_typed: true, ..Profile::blank(name, kind) });

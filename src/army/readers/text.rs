@@ -49,11 +49,8 @@ pub fn read(text: &str, find_race: FindRace) -> Result<List> {
     Ok(list)
 }
 
-/// Drops remarks, rules, a forum's code tags and runs of spaces.
+/// Drops remarks, rules and runs of spaces.
 fn tidy(line: &str) -> String {
-    let line = ["[code]", "[/code]", "[CODE]", "[/CODE]", "```"]
-        .iter()
-        .fold(line.to_owned(), |line, tag| line.replace(tag, ""));
     let line = line.split('#').next().unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
     if line.chars().all(|c| "-=_* ".contains(c)) { String::new() } else { line }
 }

@@ -4,7 +4,6 @@ use super::command::{Command, Commander, Situation};
 use crate::chance::{Dice, Log, Process, Step};
 use crate::error::{Result, ensure};
 use crate::game::scenario::reroll::two_dice;
-use crate::limits;
 use crate::rules::Rules;
 use crate::rules::tables::choices;
 
@@ -74,15 +73,11 @@ impl Orders {
         }
     }
 
-    /// Refuses rules under which he would never stop giving orders.
+    /// A modified Command is below 12, so only orders that take no roll can go on for ever.
     pub fn check_ends(&self) -> Result<()> {
-        let earlier = if self.once_each.is_some() { 0 } else { limits::TURNS };
-        let can_fail =
-            self.is_blunder(12) || self.turns.iter().all(|turn| turn.need(earlier, 0) < 12 || !turn.allows(earlier));
-        let is_automatic = self.is_under(Circumstance::Motivation) && self.once_each.is_some();
         ensure!(
-            self.once_each.is_some_and(|units| units != ENDLESS) || (can_fail && !is_automatic),
-            "these orders cannot fail, so they would never end; give --once-each with a number of --units"
+            self.once_each != Some(ENDLESS) || !self.is_under(Circumstance::Motivation),
+            "with motivation no unit's first order can fail, so they would never end; give a number of --units"
         );
         Ok(())
     }
