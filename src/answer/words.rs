@@ -127,6 +127,12 @@ pub fn count(number: impl Into<i64>, noun: &str) -> String {
     }
 }
 
+/// "1 turn", "1.38 turns".
+pub fn amount(figure: Figure, noun: &str) -> String {
+    let number = figure.to_string();
+    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
+}
+
 /// "a, b and c".
 pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
     let items = items.into_iter().map(|item| item.to_string()).collect_vec();

@@ -242,10 +242,10 @@ impl<'a> Library<'a> {
                 let all =
                     BUILT_IN.iter().flat_map(|catalogue| &catalogue.profiles).map(|profile| profile.name.as_str());
                 let advice = names::nearest(text, all)
-                    .map(|name| format!("did you mean `{}`? ", names::id(name)))
+                    .map(|name| format!("Did you mean `{}`? ", names::id(name)))
                     .unwrap_or_default();
                 refuse!(
-                    "unknown unit `{}`; {advice}Name one as empire:knights, or type it as cavalry,attacks=3,hits=3,armour=4+",
+                    "unknown unit `{}`. {advice}Name one as empire:knights, or type it as cavalry,attacks=3,hits=3,armour=4+",
                     text::excerpt(text)
                 )
             }

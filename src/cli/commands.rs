@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use clap::{Arg, Args, Command, Subcommand, value_parser};
 use itertools::Itertools;
 
-use super::flags::{QuestionFlags, RuleFlags, RunFlags};
+use super::flags::{QuestionFlags, RuleFlags, RunFlags, format_parser};
 use crate::questions::{Entry, QUESTIONS, Roll};
-use crate::report::VERSION;
+use crate::report::{Format, VERSION};
 
 /// The subcommands that are not questions.
 #[derive(Subcommand)]
@@ -29,6 +29,9 @@ pub enum Tool {
         /// Replay an earlier roll [default: a fresh seed, which is printed]
         #[arg(long, value_name = "N", global = true)]
         seed: Option<u64>,
+        /// table, markdown or bbcode
+        #[arg(long, default_value = "table", value_parser = format_parser(), ignore_case = true, hide_possible_values = true, global = true)]
+        format: Format,
         #[command(flatten)]
         rules: RuleFlags,
     },

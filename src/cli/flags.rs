@@ -19,7 +19,7 @@ const FORMATS: [(&str, Format); 5] = [
     ("bbcode", Format::Bbcode),
 ];
 
-fn format_parser() -> impl TypedValueParser<Value = Format> {
+pub fn format_parser() -> impl TypedValueParser<Value = Format> {
     let format = |name: String| {
         FORMATS.iter().find(|known| known.0.eq_ignore_ascii_case(&name)).map_or(Format::Table, |known| known.1)
     };

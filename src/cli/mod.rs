@@ -149,8 +149,8 @@ fn use_tool(tool: Tool) -> Result<()> {
             warn(rules.warnings());
             print(&section.map_or_else(|| Ok(rules.to_toml()), |name| rules.section_toml(&name))?)
         }
-        Tool::Roll { roll, seed, rules } => {
-            let (briefing, warnings) = roll::brief(&roll, seed, &rules)?;
+        Tool::Roll { roll, seed, rules, format } => {
+            let (briefing, warnings) = roll::brief(&roll, seed, &rules, format)?;
             warn(warnings);
             print(&briefing)
         }

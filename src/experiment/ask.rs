@@ -136,7 +136,11 @@ pub fn parse(definition: &Command, arguments: &Arguments) -> Result<ArgMatches> 
         .find(|argument| argument.is_required_set() && !arguments.contains_key(argument.get_id().as_str()));
     if let Some(missing) = missing {
         let (name, help) = (definition.get_name(), missing.get_help().map(ToString::to_string).unwrap_or_default());
-        refuse!("{name} needs `{}` ({help}); see `warodds {name} --help`", missing.get_id());
+        let order = definition.get_positionals().map(Arg::get_id).join(", then ");
+        refuse!(
+            "{name} needs `{}` ({help}). It takes {order}, even if an earlier one is swept; see `warodds {name} --help`",
+            missing.get_id()
+        );
     }
     let (positional, flags) = words(definition, arguments)?;
     ensure!(positional.len() <= 1_000, "there are more arguments than the limit of 1000");

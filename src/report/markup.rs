@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::grid::Grid;
-use super::{Report, Section, file_stem, terminal};
-use crate::answer::Panel;
+use super::{Report, file_stem, terminal};
+use crate::answer::{Panel, Story};
 use crate::input::text::printable;
 
 fn escape(text: &str) -> String {
@@ -39,8 +39,7 @@ fn table(panel: &Panel) -> String {
     title + &[line(&grid.header), rule].into_iter().chain(grid.rows.iter().map(line)).join("\n")
 }
 
-fn body(section: &Section, chart: Option<String>) -> Vec<String> {
-    let story = &section.story;
+fn body(story: &Story, chart: Option<String>) -> Vec<String> {
     let mut blocks = vec![format!("**{}**", escape(&story.finding)), escape(&story.subtitle())];
     blocks.extend(chart);
     blocks.extend(story.notes.iter().map(|note| escape(note)));
@@ -53,10 +52,10 @@ fn join(blocks: Vec<String>) -> String {
     blocks.into_iter().filter(|block| !block.is_empty()).join("\n\n") + "\n"
 }
 
-pub fn markdown(section: &Section) -> String {
-    let mut blocks = body(section, None);
-    blocks.extend(section.small_print().iter().map(|line| escape(line)));
-    blocks.push(code(&section.assumptions.command_line));
+pub fn markdown(story: &Story, small_print: &[String], command: &str) -> String {
+    let mut blocks = body(story, None);
+    blocks.extend(small_print.iter().map(|line| escape(line)));
+    blocks.push(code(command));
     join(blocks)
 }
 
@@ -67,7 +66,7 @@ pub fn markdown_report(report: &Report) -> String {
     for (index, section) in report.sections.iter().enumerate() {
         blocks.push(format!("## {}. {}", index + 1, section.cases.question));
         blocks.extend(body(
-            section,
+            &section.story,
             Some(format!("![Chart {}]({}.png)", index + 1, file_stem(index, section.cases.question))),
         ));
     }
@@ -78,14 +77,13 @@ pub fn markdown_report(report: &Report) -> String {
     join(blocks)
 }
 
-pub fn bbcode(section: &Section) -> String {
+pub fn bbcode(story: &Story, small_print: &[String], command: &str) -> String {
     // Forums share no escape; an invisible space after the bracket stops every one of them from seeing a tag.
     let escape = |text: &str| text.lines().map(printable).join("\n").replace('[', "[\u{200b}");
-    let story = &section.story;
     let mut blocks = vec![format!("[b]{}[/b]\n{}", escape(&story.finding), escape(&story.subtitle()))];
     blocks.extend(story.tables().map(|panel| format!("[code]\n{}\n[/code]", escape(&terminal::table(panel)))));
     blocks.push(escape(&story.remarks().join("\n")));
-    let small_print = section.small_print().iter().chain([&section.assumptions.command_line]).join("\n");
+    let small_print = small_print.iter().map(String::as_str).chain([command]).join("\n");
     blocks.push(format!("[i]{}[/i]", escape(&small_print)));
     join(blocks)
 }

@@ -19,6 +19,7 @@ use crate::error::Result;
 pub(crate) use assumptions::Assumptions;
 pub(crate) use chart::check_chart_path;
 pub(crate) use folder::{check_folder, check_writable, finish_writing, write_file};
+pub(crate) use markup::{bbcode, markdown};
 pub(crate) use section::{Case, Cases};
 pub use section::{Format, Section};
 pub(crate) use terminal::page;

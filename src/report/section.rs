@@ -90,8 +90,8 @@ impl Section {
             Format::Table => terminal::page(&self.story, &self.small_print(), false),
             Format::Csv => frame::csv(self.frame()?)?,
             Format::Json => frame::json(self)?,
-            Format::Markdown => markup::markdown(self),
-            Format::Bbcode => markup::bbcode(self),
+            Format::Markdown => markup::markdown(&self.story, &self.small_print(), &self.assumptions.command_line),
+            Format::Bbcode => markup::bbcode(&self.story, &self.small_print(), &self.assumptions.command_line),
         })
     }
 

@@ -41,7 +41,8 @@ pub fn table(panel: &Panel) -> String {
     let mut grid = Grid::new(panel);
     let is_heat = matches!(panel.mark, Mark::Heat(_));
     let gap = if is_heat && grid.header.len() > 8 { 1 } else { 2 };
-    if gap == 1 {
+    // Short headings need a key, which the rows are when they have the same names.
+    if gap == 1 && grid.header[1..].iter().all(|heading| grid.rows.iter().any(|row| row[0] == *heading)) {
         shorten(&mut grid.header[1..]);
     }
     let width = |grid: &Grid, column: usize| {

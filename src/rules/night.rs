@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::Rules;
 use super::tables::choices;
-use crate::error::Result;
+use crate::error::{Result, disallow};
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
@@ -31,7 +31,10 @@ pub struct Personality {
 }
 
 impl Rules {
-    pub(crate) fn personality(&self, name: Option<&str>) -> Result<(String, Personality)> {
+    pub(crate) fn personality(&self, rank: &str, name: Option<&str>) -> Result<(String, Personality)> {
+        if rank == "general" && name.is_some() {
+            disallow!("a general has no personality; make the character a hero or a wizard");
+        }
         let (id, personality) = self.personalities.find("personality", name.unwrap_or("decisive"))?;
         Ok((id.to_owned(), personality.clone()))
     }

@@ -128,6 +128,7 @@ fn the_dice_of_a_first_round() {
         ("infantry infantry --flank --opponent-confused --stands 2", [8., 3., 4.]),
         ("infantry 1/3/0 --flank", [12., 1., 4.]),
         ("cavalry cavalry --ground wall", [9., 9., 4.]),
+        ("cavalry cavalry --ground trench", [9., 9., 3.]),
         ("cavalry cavalry --ground fields", [12., 9., 4.]),
         ("cavalry infantry --ground fields", [9., 9., 5.]),
         ("infantry infantry --ground hill-below", [12., 6., 4.]),

@@ -5,7 +5,7 @@ use crate::support::gives;
 #[test]
 fn personality_tables() {
     gives("leaders empire", &[("personality:treacherous", 3. / 36.), ("personality:decisive", 16. / 36.)]);
-    gives("leaders vampire-counts --characters 2", &[("at_least_one:treacherous", 1. - (29. * 29.) / (36. * 36.))]);
+    gives("leaders undead --characters 2", &[("at_least_one:treacherous", 1. - (29. * 29.) / (36. * 36.))]);
     gives("leaders --army typed.txt", &[("at_least_one:one-uv-da-boyz", 4. / 36.)]);
     // Treacherous, incompetent and cautious leaders, 10 in 36, are rolled again.
     gives("leaders empire --council", &[("personality:treacherous", 10. / 36. * 3. / 36.)]);
@@ -61,6 +61,13 @@ fn activities() {
         ("gain_is_measured activity=survey-the-battlefield", 0.),
     ];
     gives("activities empire", &figures);
+    // The Orcs' general has Command 8: beside his unit for one turn, he gives the usual 1.3766 orders.
+    let flags = "--army typed.txt --set reference.enemy_distances=[80]";
+    crate::support::gives_within(
+        5e-5,
+        &format!("activities {flags}"),
+        &[("after:general-orders activity=inspired-oration", 1.3766)],
+    );
     gives("activities skaven", &[("gain_is_measured activity=council-of-war", 0.)]);
     gives("fight infantry infantry --units 2 --activity last-supper", &[("dice", 26.)]);
     gives("fight attacks=0,stands=1 attacks=1,stands=1 --activity fraternise", &[("first_round:win", 3. / 4.)]);

@@ -97,6 +97,18 @@ fn a_roll_prints_the_command_that_replays_it() {
 }
 
 #[test]
+fn summaries_follow_what_was_changed() {
+    let said = |line| Desk::new().run(line).replace('\n', " ");
+    assert!(said("scenario --sweep games=1..10").contains("rises from 33.3% to 98.3%"));
+    assert!(said("roll scenario --format bbcode").starts_with("[b]Tonight"));
+    let desk = Desk::new();
+    desk.write("thick.toml", "[grounds.woods]\ncombat_need = 6");
+    assert!(
+        desk.run("terrain --compare thick.toml").replace('\n', " ").contains("combat_need (woods) goes from 5 to 6")
+    );
+}
+
+#[test]
 fn a_briefing_follows_the_dice_that_it_shows() {
     let desk = Desk::new();
     for seed in 0..30 {

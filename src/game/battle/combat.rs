@@ -185,7 +185,10 @@ impl Fight {
     }
 
     fn cover(&self) -> Option<i32> {
-        self.ground.combat_need.filter(|_| self.ground.covers().has(self.sides[1].troop.kind))
+        // Ground that makes troops easier to hit, as a trench does, spares no troop type.
+        self.ground
+            .combat_need
+            .filter(|&need| need < self.combat.need || self.ground.covers().has(self.sides[1].troop.kind))
     }
 
     fn need(&self, index: usize, melee: &Melee) -> i32 {

@@ -2,7 +2,6 @@
 
 use crate::army::Profile;
 use crate::error::{Result, disallow};
-use crate::input::names;
 use crate::rules::Rules;
 use crate::rules::battle::{Kind, Trait};
 use crate::rules::terrain::{Ground, Weather};
@@ -67,13 +66,7 @@ impl Ground {
     /// Refuses a unit that cannot stand here.
     pub(crate) fn check_holds(&self, id: &str, unit: &Profile) -> Result<()> {
         if !self.holds().has(unit.kind) {
-            disallow!(
-                "{} ({}) cannot be on the ground `{id}`. Troops that can enter {}: {}",
-                unit.name,
-                unit.kind.id(),
-                names::spoken(id),
-                self.enter.describe()
-            );
+            disallow!("{} cannot be on the ground `{id}`. Troop types that can: {}", unit.name, self.enter.describe());
         }
         Ok(())
     }

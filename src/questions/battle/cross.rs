@@ -93,12 +93,7 @@ impl Cross {
     ) -> Result<Marcher> {
         let walks = !troop.has(Trait::Flying);
         if walks && !ground.enter.has(troop.kind) {
-            disallow!(
-                "{} ({}) cannot cross `{id}`. Troops that can: {}",
-                troop.name(),
-                troop.kind.id(),
-                ground.enter.describe()
-            );
+            disallow!("{} cannot cross `{id}`. Troop types that can: {}", troop.name(), ground.enter.describe());
         }
         let situation = Situation { distance: self.distance, weather, ..Situation::new(troop.profile.clone()) };
         let marcher = Marcher {
@@ -139,8 +134,9 @@ impl Crossing {
         let harm = self.harm(&mut answer, engine);
         self.start_case(&mut answer, None);
         let mut moves = Panel::new(Mark::Bars, "How far each stand gets on one order a unit", "stand", ["cm"]);
-        let names =
-            self.troops.iter().flat_map(|troop| (1..=troop.stands).map(|stand| format!("{} {stand}", troop.name())));
+        let names = (1..).zip(&self.troops).flat_map(|(place, troop)| {
+            (1..=troop.stands).map(move |stand| format!("{place}. {}, stand {stand}", troop.name()))
+        });
         for (place, (name, distance)) in names.zip(self.column.first_moves()).enumerate() {
             moves.add(name, [answer.row("distance", place + 1, Figure::number(distance))]);
         }

@@ -145,7 +145,7 @@ impl Fight {
                 true => ("character", whole(0, 50)(&character).map_err(Error::refused)?),
                 false => rules.characters.find("character", &character).map(|(rank, found)| (rank, found.attacks))?,
             };
-            let (id, found) = rules.personality(personality.as_deref())?;
+            let (id, found) = rules.personality(rank, personality.as_deref())?;
             if found.never_joins {
                 answer.caveat(format!("A {} leader will not join a unit, so he adds nothing.", names::spoken(&id)));
             } else {
@@ -155,6 +155,10 @@ impl Fight {
             traits.push(format!("with a {rank}{kind}"));
         }
         traits.extend((side.support > 0).then(|| format!("with {} in support", words::count(side.support, "stand"))));
+        if side.support > 0 {
+            answer
+                .caveat("Support falls away with the stands that it backs, and cannot save a side that is wiped out.");
+        }
         traits.extend(side.is_flanked.then(|| "flanked".into()));
         traits.extend(side.is_confused.then(|| "confused".into()));
         if !traits.is_empty() {
@@ -168,8 +172,9 @@ fn tell(mut answer: Answer, fight: &combat::Fight, odds: &Odds) -> Answer {
     let names = fight.sides.each_ref().map(|side| some_units(side.units, side.troop.name()));
     let first = answer.results("first_round", signs(odds, FIRST_ROUND));
     let result = answer.results("result", signs(odds, RESULT));
-    answer.headline("charger wins", "the charger's chance to win", result[0]);
+    // Ground acts on the first round. The end also turns on who may pursue, which would muddle a ranking of grounds.
     answer.headline("wins round 1", "the charger's chance to win the first round", first[0]);
+    answer.headline("wins in the end", "the charger's chance to win in the end", result[0]);
     let mut panel = Panel::new(Mark::Stacked, format!("For the charger, {}", names[0]), "", RESULTS);
     panel.add("first round", first);
     panel.add("in the end", result);
@@ -186,8 +191,10 @@ fn tell(mut answer: Answer, fight: &combat::Fight, odds: &Odds) -> Answer {
     });
     let shots = fight.shots.map(|volley| format!(" It first takes {volley}.")).unwrap_or_default();
     answer.note(format!(
-        "The charger opens with {} against {}.{shots} The combat lasts {rounds} rounds on average.",
-        opening[0], opening[1]
+        "The charger opens with {} against {}.{shots} The combat lasts {} on average.",
+        opening[0],
+        opening[1],
+        words::amount(rounds, "round")
     ));
     for (side, role) in ROLES.into_iter().enumerate().filter(|_| fight.pursues) {
         if let Some(why) = fight.bar_to_pursuit(side, 1) {
@@ -195,9 +202,10 @@ fn tell(mut answer: Answer, fight: &combat::Fight, odds: &Odds) -> Answer {
         }
     }
     answer.conclude(format!(
-        "Charging {}, {} {} of the time and {} {}.",
+        "{} charging {} {} {} of the time and {} {}.",
+        names[0],
         names[1],
-        words::does(&names[0], "win"),
+        words::verb(&names[0], "win"),
         result[0],
         words::verb(&names[0], "lose"),
         result[2]

@@ -24,7 +24,9 @@ impl Answer {
     /// Owns up to whatever a unit can do that the figures leave out.
     pub(super) fn admit(&mut self, unit: &Profile) {
         if unit.is_special {
-            self.caveat(format!("Not modelled: the special rules of {}.", unit.name));
+            let modelled = words::list(unit.traits.iter().map(|known| known.id()));
+            let rest = if modelled.is_empty() { modelled } else { format!(", beyond the trait {modelled}") };
+            self.caveat(format!("Not modelled: the special rules of {}{rest}.", unit.name));
         }
     }
 

@@ -1,4 +1,4 @@
-use super::TOPIC;
+use super::{TOPIC, ground_words};
 use crate::answer::{Answer, Mark, Panel, words};
 use crate::chance::{Figure, Odds, Process, RESULT, Unit};
 use crate::error::{Result, disallow, ensure};
@@ -100,11 +100,8 @@ impl Question for Orders {
         let activity = answer.activity(self.activity.as_deref(), &[Activity::Oration, Activity::Sacrifice])?;
         let usual_rank = if self.activity.is_some() { "general" } else { "hero" };
         let (rank, &character) = rules.characters.find("character", self.character.as_deref().unwrap_or(usual_rank))?;
-        ensure!(
-            self.activity.is_none() || rank == "general",
-            "only a general has an --activity ; leave out --character"
-        );
-        let (personality_id, personality) = rules.personality(self.personality.as_deref())?;
+        ensure!(self.activity.is_none() || rank == "general", "--activity is for a general; leave out --character");
+        let (personality_id, personality) = rules.personality(rank, self.personality.as_deref())?;
         let mut commander = Commander { personality, ..Commander::new(character) };
         commander.character.command = self.command.unwrap_or(character.command);
         commander.free_range = i32::from(activity == Some(Activity::Oration)) * rules.activities.oration_range;
@@ -145,9 +142,10 @@ impl Question for Orders {
                 });
             }
             let whom = if self.once_each { "one order each to" } else { "one unit" };
-            let amount = if self.once_each { format!("{mean} units") } else { format!("{mean} orders") };
+            let amount = words::amount(mean, if self.once_each { "unit" } else { "order" });
             let span = if self.turns == 1 { "a turn".into() } else { format!("over {} turns", self.turns) };
-            answer.conclude(format!("{who} gives {whom} {amount} {span} on average, and none {none} of the time."))
+            let failure = if none.best() > 0.0 { format!(", and none {none} of the time") } else { String::new() };
+            answer.conclude(format!("{who} gives {whom} {amount} {span} on average{failure}."))
         })
     }
 }
@@ -160,6 +158,11 @@ impl Orders {
         let (weather_id, weather) = rules.weather_named(self.weather.as_deref())?;
         ground.check_holds(&ground_id, &unit)?;
         answer.admit(&unit);
+        if ground.halts {
+            answer.caveat(
+                "This supposes that its first move takes it out; a move that ends there is its last. See `cross`.",
+            );
+        }
         answer.warnings.extend(library.warnings);
         let road = if self.road { self.distance } else { self.road_distance.unwrap_or(0.0) };
         ensure!(road <= self.distance, "--road-distance {road} is more than the whole --distance of {}", self.distance);
@@ -214,6 +217,11 @@ impl Orders {
             (self.personality.is_some(), names::spoken(personality)),
             (self.distance > 0.0, format!("{} cm away", words::number(self.distance))),
             (self.road || self.road_distance.is_some(), "by road".into()),
+            (self.unit != "infantry", format!("to {}", self.unit)),
+            (self.ground != "open", ground_words(&self.ground)),
+            (self.enemy_distance.is_some(), format!("an enemy at {} cm", self.enemy_distance.unwrap_or_default())),
+            (self.stands_lost > 0, format!("{} lost", words::count(self.stands_lost, "stand"))),
+            (self.signals_unit, "to a signals unit".into()),
             (self.signals, "signals".into()),
             (self.signal_post, "a signal post".into()),
             (self.strategy_points > 0, words::count(self.strategy_points, "Strategy Point")),
@@ -235,7 +243,7 @@ fn tell(answer: &mut Answer, rules: &Rules, process: &orders::Orders, odds: &Odd
     let need = process.need(&process.start()).0;
     answer.single("first_order_needs", Figure::number(need));
     answer.headline("mean orders", "the average number of orders", mean);
-    answer.headline("no order", "the chance of no order at all", none);
+    answer.headline("chance of none", "the chance of no order at all", none);
     answer.headline("blunder", "the chance of a blunder", blunder);
     answer.show(panel);
 

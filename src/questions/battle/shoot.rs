@@ -106,7 +106,7 @@ impl Question for Shoot {
                 range.at_unit(answer, Troop::new(target)?, &ground)
             }
             (Err(_), Ok((id, work))) => {
-                ensure!(ground_id == "open", "a fieldwork takes no cover from the ground; leave out --ground ");
+                ensure!(ground_id == "open", "a fieldwork takes no cover from the ground; leave out --ground");
                 range.at_fieldwork(answer, &id, &work)
             }
             (Err(error), _) => Err(error),
@@ -184,6 +184,8 @@ impl Range<'_> {
                 return answer.conclude(format!("{subject} cannot count on ever destroying {name}."));
             }
             let mean = answer.single("mean_turns", odds.mean(TURNS));
+            answer.headline("mean turns", "the average number of turns to destroy it", mean);
+            answer.headlines.rotate_right(1);
             answer.conclude(format!(
                 "{} {name} in {mean} turns on average, and in one turn {at_once} of the time.",
                 words::does(&subject, "destroy")
@@ -231,8 +233,9 @@ fn tell_of_unit(mut answer: Answer, engine: Engine, shooting: &Shooting, subject
         return answer.conclude(format!("{subject} cannot shoot at {target} from there."));
     }
     answer.conclude(format!(
-        "{} {mean_hits} unsaved hits on {target} on average, driving them back {} of the time.",
+        "{} {} on {target} on average, driving them back {} of the time.",
         words::does(subject, "score"),
+        words::amount(mean_hits, "unsaved hit"),
         effects[0].1
     ))
 }

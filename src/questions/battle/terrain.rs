@@ -41,14 +41,22 @@ impl Question for Terrain {
                 "ground",
                 ["enter", "cover", "shot on", "struck on", "charge", "sight", "orders"],
             ),
-            Panel::new(Mark::Heat(None), "Who can enter or cross it", "ground", Kind::TROOPS.map(Kind::id))
-                .chart_only(),
+            Panel::new(
+                Mark::Heat(None),
+                "Who can enter or cross it, and what it does for infantry",
+                "ground",
+                Kind::TROOPS.map(Kind::id).into_iter().chain(["cover", "blocks sight", "hinders orders"]),
+            )
+            .chart_only(),
         );
         for (id, ground) in &grounds {
             rows(&mut answer, rules, id, ground);
             chart.add(id, cells(rules, ground));
-            entry
-                .add(spoken(id), Kind::TROOPS.map(|kind| Figure::known(u8::from(ground.enter.has(kind)), Unit::YesNo)));
+            let effects = [ground.covers().has(Kind::Infantry), ground.blocks_sight, ground.dense.has(Kind::Infantry)];
+            entry.add(
+                spoken(id),
+                Kind::TROOPS.map(|kind| ground.enter.has(kind)).into_iter().chain(effects).map(yes_no),
+            );
         }
         answer.story.panels.extend([chart, entry]);
         answer.note(
@@ -57,9 +65,12 @@ impl Question for Terrain {
              `orders` who is harder to command.",
         );
         let first = &grounds[0].1;
-        for (label, need) in [("struck on", first.combat_need), ("shot on", first.shooting_need)] {
+        for (label, how, need) in
+            [("struck on", "in combat", first.combat_need), ("shot on", "by shooting", first.shooting_need)]
+        {
             let need = Figure::number(need.unwrap_or(rules.combat.need));
-            answer.headline(label, format!("the roll that troops in cover are {label}"), need);
+            let label = if grounds.len() > 1 { format!("{}: {label}", grounds[0].0) } else { label.into() };
+            answer.headline(label, format!("the roll to hit troops in cover {how}"), need);
         }
         let finding = match &grounds[..] {
             _ if self.ground.is_empty() => {
@@ -86,8 +97,11 @@ impl Question for Terrain {
     }
 }
 
+fn yes_no(holds: bool) -> Figure {
+    Figure::known(u8::from(holds), Unit::YesNo)
+}
+
 fn rows(answer: &mut Answer, rules: &Rules, id: &str, ground: &Ground) {
-    let yes_no = |holds: bool| Figure::known(u8::from(holds), Unit::YesNo);
     answer.start_case(&[("ground", &id), ("other", &"")]);
     let by_troops = [
         ("can_enter", ground.enter),

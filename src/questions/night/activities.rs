@@ -4,7 +4,7 @@ use super::TOPIC;
 use crate::answer::{Answer, Cell, Mark, Panel, words};
 use crate::army::{Muster, Profile, break_point};
 use crate::chance::{Dice, Engine, Figure, RESULT, Unit};
-use crate::error::Result;
+use crate::error::{Result, refuse};
 use crate::game::battle::Troop;
 use crate::game::battle::combat::{self, Fight, Fighters};
 use crate::game::battle::command::Commander;
@@ -15,7 +15,7 @@ use crate::game::night::leaders::{Career, Leaders, reference_game, table_of};
 use crate::input::names;
 use crate::questions::sides::Catalogues;
 use crate::questions::{Context, Job, Question, job};
-use crate::rules::battle::Kind;
+use crate::rules::battle::{Character, Kind};
 use crate::rules::night::Activity;
 use crate::rules::terrain::{Ground, Weather};
 use crate::rules::{Race, Rules};
@@ -23,12 +23,12 @@ use crate::rules::{Race, Rules};
 /// What each of the general's nine activities gains and costs
 #[derive(clap::Parser)]
 pub struct Activities {
-    /// The race
-    race: String,
+    /// The race, unless the list names it
+    race: Option<String>,
     /// Its army list, for the break point and the leaders; the standard army if left out
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     army: Option<String>,
-    /// The unit that charges its own twin in the reference fight [default: the race's first infantry]
+    /// The unit that charges its own twin in the reference fight [default: the race's first infantry with no shots]
     #[arg(long)]
     unit: Option<String>,
     /// The unit that shoots the reference volley at that unit [default: the race's first that shoots]
@@ -45,6 +45,7 @@ struct Bench {
     /// With no activity, a last supper and fraternising.
     fights: [Fight; 3],
     volleys: Option<[Volley; 2]>,
+    general: Character,
     leaders: i32,
     break_point: i32,
 }
@@ -57,8 +58,20 @@ impl Question for Activities {
 
     fn prepare(self, context: &Context) -> Result<Job> {
         let (rules, library, mut answer) = (context.rules, self.catalogues.open(context)?, Answer::default());
-        let race = rules.race(&self.race)?;
-        let army = self.army.map(|file| library.army(&file, Some(&race.id))).transpose()?;
+        let army = self.army.map(|file| library.army(&file, self.race.as_deref())).transpose()?;
+        let Some(race) = army.as_ref().map(|army| &army.race).or(self.race.as_ref()) else {
+            refuse!("activities needs a race, or an army list that names one")
+        };
+        let race = rules.race(race)?;
+        let listed = army.iter().flat_map(|army| &army.entries).map(|entry| entry.profile.clone());
+        let own_general = listed
+            .chain(library.profiles(&race.id))
+            .filter(|profile| profile.kind == Kind::General)
+            .find_map(|general| general.command());
+        let general = Character {
+            command: own_general.unwrap_or(rules.characters["general"].command),
+            ..rules.characters["general"]
+        };
         let usable = library
             .profiles(&race.id)
             .into_iter()
@@ -66,12 +79,13 @@ impl Question for Activities {
         let choose = |named: Option<String>, fits: fn(&Profile) -> bool| {
             named.map(|name| library.unit(&name)).or_else(|| usable.clone().find(fits).map(Ok)).transpose()
         };
-        let unit = choose(self.unit, |unit| unit.kind == Kind::Infantry)?.unwrap_or(Profile::plain(Kind::Infantry));
+        let unit = choose(self.unit, |unit| unit.kind == Kind::Infantry && !unit.shoots())?
+            .unwrap_or(Profile::plain(Kind::Infantry));
         let shooter = choose(self.shooter, |unit| unit.shoots() && !unit.is_attached())?;
         let side = Fighters::new(Troop::new(unit)?)?;
         let fight = |activity| {
             let sides = [Fighters { activity, ..side.clone() }, side.clone()];
-            Fight::new(rules, sides, Ground::default(), Weather::default())
+            Fight::new(rules, sides, Ground::default(), Weather::default())?.with_shots()
         };
         let volley = |shooter: &Profile, bonus| {
             let (cover, weather) = (Cover::none(rules), Weather::default());
@@ -94,12 +108,16 @@ impl Question for Activities {
                 .as_ref()
                 .map_or_else(|| break_point(rules, Muster::standard(rules).units()), |army| army.break_point(rules)),
             race,
+            general,
         };
         answer.describe(bench.race.label());
         answer.describe(format!("{0} charge {0}", side.troop.name()));
         answer.story.case.extend(shooter.iter().map(|shooter| format!("{} shoot", shooter.name)));
         answer.describe(words::count(bench.leaders, "leader"));
-        answer.describe(format!("the general is {} cm from his unit", rules.reference.general_distance));
+        answer.describe(format!(
+            "a general of Command {}, {} cm from his unit",
+            general.command, rules.reference.general_distance
+        ));
         shooter.iter().chain([&side.troop.profile]).for_each(|unit| answer.admit(unit));
         answer.warnings.extend(library.warnings.iter().chain(army.iter().flat_map(|army| &army.warnings)).cloned());
         job(move |engine| bench.tell(answer, engine))
@@ -116,7 +134,7 @@ impl Bench {
     fn gain(&self, engine: Engine, activity: Activity) -> Gain {
         let (rules, numbers) = (&self.rules, &self.rules.activities);
         let general = |free_range, has_sacrificed| {
-            let commander = Commander { free_range, ..Commander::new(rules.characters["general"]) };
+            let commander = Commander { free_range, ..Commander::new(self.general) };
             let mut game = reference_game(rules, commander, rules.reference.general_distance);
             game.has_sacrificed = has_sacrificed;
             engine.run(&game).mean(ORDERS)

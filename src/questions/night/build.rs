@@ -173,7 +173,7 @@ impl Project {
         self.mishaps(&mut answer, &odds);
         self.worth(&mut answer, engine, &odds);
         if never.best() > 1e-6 {
-            answer.note(format!("They never finish {never} of the time."));
+            answer.note(format!("When they do finish, it takes {} turns on average.", odds.mean(TURNS)));
             answer.caveat(format!(
                 "The average leaves out jobs whose builders die, or that pass {} turns.",
                 limits::TURNS
@@ -186,6 +186,9 @@ impl Project {
             return answer.conclude(format!("{name}: each point of its price returns {per_point} in one charge."));
         }
         answer.conclude(match mean {
+            Some(_) if never.best() > 0.01 => format!(
+                "{name}: ready before the game ends {ready} of the time, and never finished {never} of the time."
+            ),
             Some(mean) => {
                 format!("{name}: {mean} turns' work on average, and ready before the game ends {ready} of the time.")
             }

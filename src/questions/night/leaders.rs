@@ -48,7 +48,13 @@ impl Staff {
         race: Option<&str>,
         answer: &mut Answer,
     ) -> Result<(Vec<String>, Option<Race>)> {
-        let race = race.map(|name| context.rules.race(name)).transpose()?;
+        // A table that several races share, such as `undead`, may stand for a race.
+        let as_table = |name: &str| {
+            let id = context.rules.leaders.find("table", name).ok()?.0;
+            Some(Race { id: id.into(), name: names::title(id), modifiers: [0; 7], leaders: id.into() })
+        };
+        let race =
+            race.map(|name| context.rules.race(name).or_else(|error| as_table(name).ok_or(error))).transpose()?;
         let Some(file) = &self.army else {
             return Ok(((1..=self.characters.unwrap_or(1)).map(|place| format!("Leader {place}")).collect(), race));
         };

@@ -1,17 +1,18 @@
 use super::faces;
 use crate::answer::{Answer, Mark, Panel, words};
 use crate::chance::TableTop;
-use crate::error::Result;
+use crate::error::{Result, refuse};
 use crate::game::night::leaders::{Leaders, table_of};
 use crate::input::names::spoken;
 use crate::questions::Context;
 use crate::questions::night::Staff;
 use crate::rules::night::Personality;
 
-pub fn brief(race: &str, staff: &Staff, context: &Context, mut table: TableTop) -> Result<Answer> {
+pub fn brief(race: Option<&str>, staff: &Staff, context: &Context, mut table: TableTop) -> Result<Answer> {
     let (rules, mut answer) = (context.rules, Answer::default());
-    let names = staff.muster(context, Some(race), &mut answer)?.0;
-    let race = rules.race(race)?;
+    let (names, Some(race)) = staff.muster(context, race, &mut answer)? else {
+        refuse!("give a race, or an army list that names one")
+    };
     let leaders = Leaders::new(rules, table_of(rules, &race)?, names.len() as i32, staff.council);
     let mut appoint = || (leaders.roll(&mut table), faces(&table.take_faces()));
     let mut rolled: Vec<_> = names.iter().map(|_| appoint()).collect();

@@ -22,8 +22,8 @@ pub enum Roll {
     Pregame(Pregame),
     /// An army's personalities
     Leaders {
-        /// The race
-        race: String,
+        /// The race, unless the list names it
+        race: Option<String>,
         #[command(flatten)]
         staff: Staff,
     },
@@ -36,7 +36,7 @@ impl Roll {
         match self {
             Self::Scenario(choices) => Ok(scenario::brief(&choices.generator(context.rules)?, table)),
             Self::Pregame(pregame) => pregame::brief(pregame, context, table),
-            Self::Leaders { race, staff } => leaders::brief(race, staff, context, table),
+            Self::Leaders { race, staff } => leaders::brief(race.as_deref(), staff, context, table),
         }
     }
 }

@@ -27,7 +27,8 @@ pub fn brief(asked: &Pregame, context: &Context, mut table: TableTop) -> Result<
             field.settle(&mut ledger, &mut table);
             let what =
                 outcome(&action, &setting.armies[side], &before, &ledger.sides[side], &faces(&table.take_faces()));
-            answer.note(format!("{}, for {}: {what}.", strategy.title(), labels[side]));
+            let verb = if action.side == (verdicts.margins[strategy as usize] < 0) { "won" } else { "lost" };
+            answer.note(format!("{} {verb} {}: {what}.", names::capitalise(&labels[side]), strategy.title()));
         }
     }
     let (length, reserves) = (&setting.rules.length, &setting.rules.reserves);

@@ -70,14 +70,9 @@ pub fn brief(generator: &Generator, mut table: TableTop) -> Answer {
                 format!("chosen by {}", [PLAYERS, ["the attacker", "the defender"]].concat()[value as usize]),
             ),
             LENGTH if value == RANDOM => {
-                let rolls = rules.scenario.random_ends_on.iter().join(", then ");
-                (
-                    "length",
-                    format!(
-                        "random: from turn {}, it ends on a d6 of at most {rolls}",
-                        rules.scenario.random_first_turn
-                    ),
-                )
+                let rolls = (rules.scenario.random_first_turn..).zip(&rules.scenario.random_ends_on);
+                let rolls = rolls.map(|(turn, roll)| format!("{roll} or less after turn {turn}"));
+                ("length", format!("random: it ends on a d6 of {} and each later turn", rolls.format(", ")))
             }
             LENGTH => ("length", words::count(value, "turn")),
             _ => {

@@ -96,7 +96,7 @@ impl Grid<'_> {
         let Some((own, other, [win, tie, _])) = pair else { return Ok(answer.conclude(advice)) };
         answer.note(advice);
         Ok(answer.conclude(format!(
-            "A bid of {} beats {other} {win} of the time, and ties {tie}.",
+            "Against a bid of {other}, a bid of {} wins {win} of the time and ties {tie}.",
             words::count(own, "die")
         )))
     }

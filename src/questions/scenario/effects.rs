@@ -56,7 +56,8 @@ pub fn measure(answer: &mut Answer, engine: Engine, generator: &Generator, spell
 fn mist(answer: &mut Answer, engine: Engine, rules: &Rules) -> Panel {
     let mist = Mist(rules.clone());
     let odds = engine.run(&mist);
-    let mut panel = Panel::new(Mark::Bars, "Clogging mist has lifted at all", "in turn", ["chance", "mean sight, cm"]);
+    let mut panel =
+        Panel::new(Mark::Bars, "Clogging mist is thinner than at the start", "in turn", ["chance", "mean sight, cm"]);
     for turn in 1..=Mist::TURNS {
         let lifted = answer.row("mist_lifted", turn, odds.chance(turn as usize, |sight| sight > mist.thickest()));
         panel.add(turn, [lifted, answer.row("mist_mean_sight", turn, odds.mean(turn as usize))]);

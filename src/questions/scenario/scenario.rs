@@ -115,6 +115,9 @@ type Chances = Vec<(String, Figure)>;
 
 impl Results<'_> {
     fn in_a_season(&self, chance: Figure) -> Figure {
+        if self.games == 1 {
+            return chance;
+        }
         // Repeated multiplication gives the same bits on every platform, which `powi` does not promise.
         let misses = |chance: f64| (0..self.games).fold(1.0, |misses, _| misses * (1.0 - chance));
         chance.map(|chance| if chance < 1.0 { (1.0 - misses(chance)).min(1f64.next_down()) } else { 1.0 })
@@ -207,18 +210,22 @@ impl Results<'_> {
         let kinds = [("major", with(MAJOR)), ("minor", with(!MAJOR)), ("none", none)];
         let [major, minor, _] = kinds.map(|(kind, chance)| answer.bin("circumstance_kind", kind, chance));
         let any = with(!0);
-        answer.headline("circumstance", "the chance of a special circumstance", any);
-        answer.headline("major", "the chance of a major effect", major);
+
         let weather = answer.choices("weather", odds, WEATHER, generator.rules.scenario.weather.ids());
         answer.choices("locals", odds, LOCALS, generator.rules.scenario.locals.ids());
         answer.note(format!(
-            "A major effect turns up {major} of the time and a minor one {minor}. No one kind of weather comes more \
-             often than {}. Add --effects for the rolls inside them.",
-            words::extreme(weather.iter().cloned(), 1.0).1
+            "A major effect turns up {major} of the time and a minor one {minor}. Add --effects for the rolls inside them."
         ));
-        self.season("weather", &weather);
-        let panel = self.season("circumstance", &each);
-        self.answer.show(panel);
+        let rarest = words::extreme(each.iter().cloned(), -1.0).1;
+        for (label, what, chance) in [
+            ("any", "a special circumstance", any),
+            ("major", "a major effect", major),
+            ("rarest", "the rarest circumstance", rarest),
+        ] {
+            self.answer.headline(label, format!("the chance of meeting {what}"), self.in_a_season(chance));
+        }
+        let panels = [self.season("circumstance", &each), self.season("weather", &weather).table_only()];
+        self.answer.story.panels.extend(panels);
         (any, each)
     }
 
@@ -245,7 +252,8 @@ impl Results<'_> {
         let winners =
             winners.iter().filter(|winner| winner.1.best() > 0.0).map(|(who, chance)| format!("the {who} {chance}"));
         answer.note(format!("The roll for the first turn goes to {}.", words::list(winners)));
-        self.season("deployment", &maps);
+        let panel = self.season("deployment", &maps);
+        self.answer.show(panel.table_only());
         mean
     }
 }

@@ -96,8 +96,17 @@ struct Labels {
 impl Labels {
     fn place(&mut self, canvas: &mut Canvas, text: &str, (x, y): Point) {
         let half = VALUE.width(text) / 2.0;
-        let spots = [(0.0, -14.0), (0.0, 15.0), (-half, -13.0), (half, 14.0), (half, -13.0), (-half, 14.0)]
-            .map(|(dx, dy)| (x + dx, y + dy));
+        let spots = [
+            (0.0, -14.0),
+            (0.0, 15.0),
+            (-half, -13.0),
+            (half, 14.0),
+            (half, -13.0),
+            (-half, 14.0),
+            (half, -24.0),
+            (half, 24.0),
+        ]
+        .map(|(dx, dy)| (x + dx, y + dy));
         let is_clear = |&(x, y): &Point| {
             let (corner, far) = self.frame;
             let is_inside = x - half >= corner.0 && x + half <= far.0 && y - 7.0 >= corner.1 && y + 7.0 <= far.1;

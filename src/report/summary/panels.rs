@@ -125,6 +125,7 @@ fn one_key(cases: &Cases, shown: &[&Case], title: &str) -> Result<Vec<Panel>> {
     let is_contest = grid.columns.iter().take(3).map(|column| &column.0).eq(["win", "tie", "loss"]);
     Ok(vec![match line_or_bars(&grid) {
         Mark::Bars if is_contest => panel(Mark::Stacked, "", key, &grid).drawing(3),
+        Mark::Bars if unit == Unit::Chance && alike == 2 => panel(Mark::Bars, "", key, &grid).drawing(2).ranked(),
         Mark::Bars => panel(Mark::Bars, title, key, &grid).drawing(1).ranked(),
         lines => {
             let drawn = if unit == Unit::Chance { alike } else { 1 };

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{change, is_numeric, main_phrase};
-use crate::answer::{Headline, Story, words};
+use crate::answer::{Headline, Row, Story, words};
 use crate::chance::Figure;
 use crate::input::names::capitalise;
 use crate::input::numbers::yes_or_no;
@@ -59,6 +59,34 @@ struct Move<'a> {
     change: Figure,
 }
 
+/// Names a row that a variant changes, when it changes no headline.
+fn other_change(cases: &Cases, variant: usize) -> String {
+    let pairs = cases
+        .all
+        .iter()
+        .filter(|case| case.variant == variant)
+        .filter_map(|case| Some((case, cases.baseline_of(case)?)));
+    let mut rows = pairs.flat_map(|(case, old)| case.answer.rows.iter().zip(&old.answer.rows));
+    let is_twin =
+        |new: &Row, old: &Row| (&new.case, &new.metric, &new.outcome) == (&old.case, &old.metric, &old.outcome);
+    let Some((new, old)) = rows.find(|(new, old)| is_twin(new, old) && is_real(new.figure.minus(old.figure))) else {
+        return "no headline figure moves, though some other rows differ".into();
+    };
+    let names = new
+        .case
+        .iter()
+        .take(1)
+        .map(|column| &column.1)
+        .chain([&new.outcome])
+        .filter(|name| !name.is_empty())
+        .join(", ");
+    let names = if names.is_empty() { names } else { format!(" ({names})") };
+    format!(
+        "no headline figure moves, but {}{names} goes from {} to {}; --format csv has every change",
+        new.metric, old.figure, new.figure
+    )
+}
+
 pub fn comparison(cases: &Cases, story: &mut Story) {
     let baseline = &cases.variants[0];
     let mut findings = Vec::new();
@@ -96,11 +124,7 @@ pub fn comparison(cases: &Cases, story: &mut Story) {
         let still =
             moves.iter().map(|step| &step.headline.label).unique().filter(|label| !moved.contains(label)).collect_vec();
         let Some(Move { case, headline, before, change }) = largest else {
-            let rest = if untouched {
-                "every figure is exactly the same"
-            } else {
-                "no headline figure moves, though some other rows differ"
-            };
+            let rest = if untouched { "every figure is exactly the same".into() } else { other_change(cases, index) };
             findings.push((format!("“{variant}” against “{baseline}”: {rest}"), String::new()));
             continue;
         };
