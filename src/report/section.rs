@@ -56,6 +56,8 @@ impl Cases {
 pub struct Section {
     pub(crate) cases: Cases,
     pub(crate) story: Story,
+    /// The author's own, which also leads the story's notes.
+    pub(crate) note: Option<String>,
     pub(crate) assumptions: Assumptions,
 }
 
@@ -69,9 +71,9 @@ impl Section {
         let is_single = cases.keys.is_empty() && cases.variants.len() < 2;
         let mut story =
             if is_single { std::mem::take(&mut cases.all[0].answer.story) } else { summary::story(&cases)? };
-        story.notes.splice(0..0, note);
+        story.notes.splice(0..0, note.clone());
         story.caveats.extend(caveats);
-        Ok(Self { cases, story, assumptions })
+        Ok(Self { cases, story, note, assumptions })
     }
 
     /// The answer in plain words.

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::allocation::{Allocation, Market};
 use crate::chance::Stream;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::rules::Rules;
 use crate::rules::strategy::{PriceList, Priced};
 
@@ -80,7 +80,7 @@ pub fn flip(rules: &Rules, priced: Priced, measure: impl Fn(PriceList) -> Result
     const STEPS: i32 = 8;
     let (stated, price) = (rules.stated_prices(), &rules.prices[&priced]);
     let at_stated = measure(stated)?;
-    let has_flipped = |value: f64| Ok::<_, crate::Error>(measure(stated.with(priced, value))? * at_stated < -1e-12);
+    let has_flipped = |value: f64| Ok::<_, Error>(measure(stated.with(priced, value))? * at_stated < -1e-12);
     let probes = itertools::iproduct!([price.low, price.high], 1..=STEPS)
         .map(|(end, step)| price.value + (end - price.value) * f64::from(step) / f64::from(STEPS));
     for probe in probes.sorted_by(|a, b| (a - price.value).abs().total_cmp(&(b - price.value).abs())) {

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::allocation::{Allocation, Market};
 use super::standings::spread;
 use crate::chance::{Engine, Stream};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// Games already solved beyond which the search keeps to the pairings that it knows. The printed races never get there.
 const PAIRING_BUDGET: usize = 6_000;
@@ -157,9 +157,7 @@ impl Search<'_> {
         let budget = judge.solved + PAIRING_BUDGET;
         // A move has to earn its place.
         let cost = |judge: &mut Judge, table: &[Allocation]| {
-            Ok::<_, crate::Error>(
-                judge.mean_spread(table, budget)? + 0.002 * before * self.moves_to(table).len() as f64,
-            )
+            Ok::<_, Error>(judge.mean_spread(table, budget)? + 0.002 * before * self.moves_to(table).len() as f64)
         };
         let steps = (LOOK_UPS / RESTARTS / (self.table.len() * self.table.len() / 2)).max(200);
         let mut best = (self.table.to_vec(), before);

@@ -219,7 +219,9 @@ fn losses(answer: &mut Answer, fight: &combat::Fight, odds: &Odds) {
         answer.distribution(&metric("stands_lost"), odds, gauge, "stands");
         let mean = answer.single(&metric("mean_stands_lost"), odds.mean(gauge));
         let points = side.troop.points_a_stand().map(|each| mean.map(|stands| stands * each));
-        points.inspect(|&points| _ = answer.single(&metric("mean_points_lost"), points));
+        if let Some(points) = points {
+            answer.single(&metric("mean_points_lost"), points);
+        }
         let destroyed = answer.single(&metric("destroyed"), odds.is(gauge, side.stands()));
         stands.add(format!("{} ({})", side.troop.name(), ROLES[index]), [Some(mean), points, Some(destroyed)]);
         let role = ROLES[index];

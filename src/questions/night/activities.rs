@@ -228,7 +228,9 @@ impl Bench {
                 }
                 Err(words) => answer.note(format!("{}: {words}.", names::capitalise(&name))),
             }
-            figure.inspect(|&(measure, figure)| _ = answer.row("cost", measure, figure));
+            if let Some((measure, figure)) = figure {
+                answer.row("cost", measure, figure);
+            }
             costs.add(name, [cost]);
         }
         answer.story.panels.extend([gains.ranked(), costs]);

@@ -163,7 +163,9 @@ impl Project {
         let mean = (never.best() < 1.0).then(|| answer.single("mean_turns", odds.mean(TURNS)));
         let ready = answer.single("ready_in_time", odds.chance(TURNS_TO_SPARE, |spare| spare >= 0));
         answer.headline("ready in time", "the chance that it is ready before the game ends", ready);
-        mean.inspect(|&mean| answer.headline("mean turns", "the average number of turns to build it", mean));
+        if let Some(mean) = mean {
+            answer.headline("mean turns", "the average number of turns to build it", mean);
+        }
         answer.show(Panel { title: "Turns to finish".into(), ..turns });
         let steps = self.building.tasks[self.building.first_task..].iter().map(|task| {
             let roll = if task.need > 1 { format!(" on {}+", task.need) } else { String::new() };
@@ -220,9 +222,13 @@ impl Project {
             [None, None] => "The article gives it no price".into(),
         };
         for (metric, price) in ["price", "materials_price"].into_iter().zip(self.prices) {
-            price.inspect(|&price| _ = answer.single(metric, Figure::number(price)));
+            if let Some(price) = price {
+                answer.single(metric, Figure::number(price));
+            }
         }
-        self.prices[0].inspect(|&price| answer.headline("price", "its price in points", Figure::number(price)));
+        if let Some(price) = self.prices[0] {
+            answer.headline("price", "its price in points", Figure::number(price));
+        }
         answer.note(format!(
             "{bought}. Building it takes {labour} points' worth of the builders' time, as a share of the game and of their {} points.",
             words::number(self.cost)

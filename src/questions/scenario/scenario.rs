@@ -129,7 +129,9 @@ impl Results<'_> {
         let mut panel = Panel::new(Mark::Bars, "", metric, &columns[usize::from(self.games == 1)..]);
         for (id, chance) in chances {
             let season = (self.games > 1).then(|| self.in_a_season(*chance));
-            season.inspect(|&season| _ = self.answer.row(&format!("{metric}_at_least_once"), id, season));
+            if let Some(season) = season {
+                self.answer.row(&format!("{metric}_at_least_once"), id, season);
+            }
             panel.add(names::spoken(id), season.into_iter().chain([*chance]));
         }
         let title =

@@ -103,8 +103,8 @@ impl Labels {
             (half, 14.0),
             (half, -13.0),
             (-half, 14.0),
-            (half, -24.0),
-            (half, 24.0),
+            (0.0, -23.0),
+            (0.0, 24.0),
         ]
         .map(|(dx, dy)| (x + dx, y + dy));
         let is_clear = |&(x, y): &Point| {

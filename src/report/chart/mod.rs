@@ -86,6 +86,10 @@ fn body(canvas: &mut Canvas, section: &Section) {
     let has_intervals =
         |panel: &&Panel| !matches!(panel.mark, Mark::Heat(_)) && panel.figures().any(|figure| figure.trials > 0);
     canvas.skip(8.0);
+    if let Some(note) = &section.note {
+        canvas.paragraph(note, Font::BODY);
+        canvas.skip(4.0);
+    }
     if panels.iter().any(has_intervals) {
         canvas.paragraph(
             "Whiskers and bands are the simulation's 95% intervals; many trials make them very thin.",
