@@ -97,6 +97,12 @@ impl Answer {
         self.headlines.push(Headline { label: label.to_string(), phrase: phrase.to_string(), figure });
     }
 
+    /// A headline that goes before all the others.
+    pub fn main_headline(&mut self, label: impl ToString, phrase: impl ToString, figure: Figure) {
+        self.headline(label, phrase, figure);
+        self.headlines.rotate_right(1);
+    }
+
     pub fn note(&mut self, note: impl ToString) {
         self.story.notes.push(note.to_string());
     }

@@ -23,8 +23,8 @@ impl TableTop {
         std::mem::take(&mut self.faces)
     }
 
-    /// Plays one trial. Returns its steps and, if it paused, its last state.
-    pub fn play<P: Process>(&mut self, process: &P) -> (Vec<Throw>, Option<P::State>) {
+    /// Plays one trial, and returns its steps.
+    pub fn play<P: Process>(&mut self, process: &P) -> Vec<Throw> {
         let (mut state, mut throws) = (process.start(), Vec::new());
         loop {
             let mut log = Log::default();
@@ -32,8 +32,7 @@ impl TableTop {
             throws.push(Throw { faces: self.take_faces(), log });
             match step {
                 Step::Next(next) => state = next,
-                Step::Pause(last) => return (throws, Some(last)),
-                Step::Done => return (throws, None),
+                Step::Pause(_) | Step::Done => return throws,
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::answer::{Answer, Mark, Panel};
+use crate::answer::{Answer, Mark, Panel, for_side};
 use crate::chance::{Figure, Odds};
 
 pub const RESULTS: [&str; 3] = ["win", "tie", "loss"];
@@ -53,6 +53,12 @@ impl Answer {
             panel.add("never", [odds.is(gauge, i32::MAX)]);
         }
         panel
+    }
+
+    /// Rows for the stands that a side loses, and their mean.
+    pub(super) fn stands_lost(&mut self, side: usize, odds: &Odds, gauge: usize) -> Figure {
+        self.distribution(&for_side(side, "stands_lost"), odds, gauge, "stands");
+        self.single(&for_side(side, "mean_stands_lost"), odds.mean(gauge))
     }
 
     /// Rows for a gauge that notes an index into `names`, and their chances.

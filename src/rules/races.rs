@@ -93,6 +93,11 @@ impl Rules {
         }
     }
 
+    /// An army's name in a table, even if only a catalogue knows its race.
+    pub(crate) fn race_label(&self, id: &str) -> String {
+        self.race(id).map_or_else(|_| names::title(id), |race| race.label().to_owned())
+    }
+
     fn race_at(&self, index: usize) -> Race {
         let (id, row) = self.races.at(index);
         Race {

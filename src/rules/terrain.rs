@@ -31,7 +31,8 @@ impl Troops {
         match listed.len() {
             0 => "none".into(),
             all if all == Kind::TROOPS.len() => "all".into(),
-            _ => listed.join(", ").replacen(", ", " and ", usize::from(listed.len() == 2)),
+            2 => listed.join(" and "),
+            _ => listed.join(", "),
         }
     }
 }

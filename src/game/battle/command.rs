@@ -21,6 +21,12 @@ impl Commander {
         Self { character, personality: Personality::default(), free_range: 0 }
     }
 
+    /// A plain hero, of his usual Command unless another is given.
+    pub fn hero(rules: &Rules, command: Option<i32>) -> Self {
+        let hero = rules.characters["hero"];
+        Self::new(Character { command: command.unwrap_or(hero.command), ..hero })
+    }
+
     /// `None` if he has no favourites.
     pub fn favours(&self, unit: &Profile) -> Option<bool> {
         let favourite = self.personality.favours.as_ref()?;

@@ -103,7 +103,7 @@ pub fn reference_game(rules: &Rules, commander: Commander, distance: f64) -> Ord
 }
 
 pub fn reference_hero(rules: &Rules, personality: &Personality) -> Orders {
-    let hero = Commander { personality: personality.clone(), ..Commander::new(rules.characters["hero"]) };
+    let hero = Commander { personality: personality.clone(), ..Commander::hero(rules, None) };
     reference_game(rules, hero, 0.0)
 }
 

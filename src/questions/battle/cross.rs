@@ -15,7 +15,7 @@ use crate::input::numbers::{measure, whole};
 use crate::questions::sides::Catalogues;
 use crate::questions::{Context, Job, Question, job};
 use crate::rules::Rules;
-use crate::rules::battle::{Character, Trait};
+use crate::rules::battle::Trait;
 use crate::rules::terrain::{Ground, Weather};
 
 /// What it takes a column to cross a bridge, a river or traps
@@ -63,8 +63,7 @@ impl Question for Cross {
             "`{id}` has no dummies; --dummies goes with traps"
         );
         let troops: Vec<Troop> = self.unit.iter().map(|unit| Troop::new(library.unit(unit)?)).try_collect()?;
-        let hero = rules.characters["hero"];
-        let commander = Commander::new(Character { command: self.command.unwrap_or(hero.command), ..hero });
+        let commander = Commander::hero(rules, self.command);
         let march = |troop| self.marcher(rules, (&id, &ground), weather, &commander, troop);
         let column = Column {
             units: troops.iter().map(march).try_collect()?,
@@ -171,8 +170,7 @@ impl Crossing {
             self.start_case(answer, Some(index));
             let hits = answer.single("mean_hits", odds.mean(HITS));
             answer.distribution("hits", &odds, HITS, "hits");
-            answer.distribution("stands_lost", &odds, STANDS_LOST, "stands");
-            answer.single("mean_stands_lost", odds.mean(STANDS_LOST));
+            answer.stands_lost(0, &odds, STANDS_LOST);
             let confused = answer.single("confused", odds.is(CONFUSED, true));
             panel.add(troop.name(), [hits, odds.chance(STANDS_LOST, |lost| lost > 0), confused]);
             first.get_or_insert_with(|| {

@@ -216,8 +216,7 @@ fn losses(answer: &mut Answer, fight: &combat::Fight, odds: &Odds) {
     let mut stands = Panel::new(Mark::Bars, "Stands lost on average", "side", ["stands", "points", "wiped out"]);
     for (index, side) in fight.sides.iter().enumerate() {
         let (gauge, metric) = (STANDS_LOST + index, |name| for_side(index, name));
-        answer.distribution(&metric("stands_lost"), odds, gauge, "stands");
-        let mean = answer.single(&metric("mean_stands_lost"), odds.mean(gauge));
+        let mean = answer.stands_lost(index, odds, gauge);
         let points = side.troop.points_a_stand().map(|each| mean.map(|stands| stands * each));
         if let Some(points) = points {
             answer.single(&metric("mean_points_lost"), points);

@@ -184,8 +184,7 @@ impl Range<'_> {
                 return answer.conclude(format!("{subject} cannot count on ever destroying {name}."));
             }
             let mean = answer.single("mean_turns", odds.mean(TURNS));
-            answer.headline("mean turns", "the average number of turns to destroy it", mean);
-            answer.headlines.rotate_right(1);
+            answer.main_headline("mean turns", "the average number of turns to destroy it", mean);
             answer.conclude(format!(
                 "{} {name} in {mean} turns on average, and in one turn {at_once} of the time.",
                 words::does(&subject, "destroy")
@@ -198,8 +197,7 @@ fn tell_of_unit(mut answer: Answer, engine: Engine, shooting: &Shooting, subject
     let odds = engine.run(shooting);
     let mean_hits = answer.single("mean_hits", odds.mean(HITS));
     let hits = answer.distribution("hits", &odds, HITS, "hits");
-    answer.distribution("stands_lost", &odds, STANDS_LOST, "stands");
-    let mean_lost = answer.single("mean_stands_lost", odds.mean(STANDS_LOST));
+    let mean_lost = answer.stands_lost(0, &odds, STANDS_LOST);
     if let Some(points) = shooting.target.points_a_stand() {
         answer.single("mean_points_lost", mean_lost.map(|stands| stands * points));
     }

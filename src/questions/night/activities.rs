@@ -63,19 +63,17 @@ impl Question for Activities {
             refuse!("activities needs a race, or an army list that names one")
         };
         let race = rules.race(race)?;
-        let listed = army.iter().flat_map(|army| &army.entries).map(|entry| entry.profile.clone());
+        let profiles = library.profiles(&race.id);
+        let listed = army.iter().flat_map(|army| &army.entries).map(|entry| &entry.profile);
         let own_general = listed
-            .chain(library.profiles(&race.id))
+            .chain(&profiles)
             .filter(|profile| profile.kind == Kind::General)
             .find_map(|general| general.command());
         let general = Character {
             command: own_general.unwrap_or(rules.characters["general"].command),
             ..rules.characters["general"]
         };
-        let usable = library
-            .profiles(&race.id)
-            .into_iter()
-            .filter(|unit| !unit.kind.is_character() && unit.problems().is_empty());
+        let usable = profiles.into_iter().filter(|unit| !unit.kind.is_character() && unit.problems().is_empty());
         let choose = |named: Option<String>, fits: fn(&Profile) -> bool| {
             named.map(|name| library.unit(&name)).or_else(|| usable.clone().find(fits).map(Ok)).transpose()
         };

@@ -17,7 +17,7 @@ use crate::questions::battle::unit_id;
 use crate::questions::sides::Catalogues;
 use crate::questions::{Context, Job, Question, job};
 use crate::rules::Rules;
-use crate::rules::battle::Character;
+
 use crate::rules::fieldworks::Work;
 use crate::rules::terrain::{Ground, Weather};
 
@@ -91,17 +91,16 @@ impl Question for Build {
             wagons: self.wagons,
         };
         site.check(id, work)?;
-        let hero = rules.characters["hero"];
-        let character = Character { command: self.command.unwrap_or(hero.command), ..hero };
+        let commander = Commander::hero(rules, self.command);
         let situation = Situation { is_signals_unit: work.signals, ..Situation::new(builders.profile.clone()) };
-        let command = Command::new(rules, &Commander::new(character), &situation);
+        let command = Command::new(rules, &commander, &situation);
         if command.need(0, 0) < 2 {
             disallow!("no order can succeed under these rules, so the work is never finished");
         }
         answer.start_case(&[
             ("work", &id),
             ("unit", &unit_id(unit)),
-            ("command", &character.command),
+            ("command", &commander.character.command),
             ("stands", &builders.stands),
             ("sections", &site.sections),
             ("engineers", &self.engineers),
@@ -109,7 +108,7 @@ impl Question for Build {
         let who = if self.engineers { "engineers" } else { builders.name() };
         answer.describe(format!("{} of {who}", words::count(builders.stands, "stand")));
         answer.describe(words::count(site.sections, "section"));
-        answer.describe(format!("Command {}", character.command));
+        answer.describe(format!("Command {}", commander.character.command));
         answer.story.case.extend(self.materials.then(|| "materials given".into()));
         let haulers = if self.wagons > 0 { "wagon" } else { "hand" };
         answer.story.case.extend((self.haul > 0.0).then(|| format!("hauled {} cm by {haulers}", self.haul)));
@@ -202,8 +201,7 @@ impl Project {
         if self.building.has_mishaps() {
             let (mishap, confused) =
                 (answer.single("mishap", odds.is(MISHAP, true)), answer.single("confused", odds.is(CONFUSED, true)));
-            answer.distribution("stands_lost", odds, STANDS_LOST, "stands");
-            let lost = answer.single("mean_stands_lost", odds.mean(STANDS_LOST));
+            let lost = answer.stands_lost(0, odds, STANDS_LOST);
             answer.note(format!(
                 "They spring their own traps {mishap} of the time, are confused {confused} of the time, and lose {lost} stands on average."
             ));

@@ -45,7 +45,7 @@ pub fn brief(generator: &Generator, mut table: TableTop) -> Answer {
     let (rules, mut answer) = (&generator.rules, Answer::default());
     let mut panel = Panel::new(Mark::Text, "", "roll for", ["dice", "result"]);
     let (mut results, mut thrown): (Vec<&str>, Vec<Vec<i32>>) = (Vec::new(), Vec::new());
-    for throw in table.play(generator).0 {
+    for throw in table.play(generator) {
         thrown.extend(throw.faces);
         let log = &throw.log;
         let Some(gauge) = (ENGAGEMENT..TURNS).find(|&gauge| log.get(gauge).is_some()) else { continue };

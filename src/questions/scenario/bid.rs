@@ -121,7 +121,7 @@ impl Grid<'_> {
             let shares = [0, 1].map(|side| Figure::known(weight(side, bid), Unit::Chance));
             mix.add(bid + 1, [0, 1].map(|side| answer.row(&for_side(side, "best_bid"), bid + 1, shares[side])));
             let break_even = |other: usize| {
-                let gain = self.edge(bid, other) - self.edge(bid.checked_sub(1)?, other);
+                let gain = self.edge(bid, other) - self.edge(bid - 1, other);
                 (gain > 1e-9).then(|| {
                     answer.row("break_even", format!("{}-v-{}", bid + 1, other + 1), Figure::number(1.0 / gain))
                 })

@@ -64,8 +64,7 @@ impl Question for Rating {
             host(&self.opponent_file, &self.opponent, self.opponent_vanguard, self.opponent_rearguard)?,
         ];
         let races = hosts.each_ref().map(|host| &host.army.race);
-        let mut labels =
-            races.map(|id| rules.race(id).map_or_else(|_| names::title(id), |race| race.label().to_owned()));
+        let mut labels = races.map(|id| rules.race_label(id));
         if races[0] == races[1] {
             labels[1] = "the opponent".into();
         }

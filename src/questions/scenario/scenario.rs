@@ -147,32 +147,29 @@ impl Results<'_> {
             self.answer.show(panel);
         }
         let objectives = self.objectives();
-        let (any, circumstances) = self.circumstances();
+        let (any, rarest) = self.circumstances();
         let mean_turns = self.length();
         if !generator.wanted.is_empty() {
             let wanted =
                 self.odds.chance(OBJECTIVE, |index| generator.wanted.contains(&generator.objectives[index as usize]));
             let spent = self.answer.single("mean_points_spent", self.odds.mean(POINTS_SPENT));
             self.answer.single("wanted_objective", wanted);
-            self.answer.headline("wanted objective", "the chance of an objective that you want", wanted);
-            self.answer.headlines.rotate_right(1);
+            self.answer.main_headline("wanted objective", "the chance of an objective that you want", wanted);
             return format!(
                 "You get an objective that you want {wanted} of the time, for {spent} Strategy Points on average."
             );
         }
-        let likeliest = |chances: &Chances, sign| {
-            let (names, chance) = words::extreme(chances.iter().map(|(id, chance)| (names::spoken(id), *chance)), sign);
-            (words::short_list(names, 2), chance)
-        };
         if self.games > 1 {
-            let rarest = self.in_a_season(likeliest(&circumstances, -1.0).1);
+            let rarest = self.in_a_season(rarest);
             return format!(
                 "In {} games, some special circumstance turns up {} of the time, but the rarest only {rarest}.",
                 self.games,
                 self.in_a_season(any)
             );
         }
-        let (objective, chance) = likeliest(&objectives, 1.0);
+        let (likeliest, chance) =
+            words::extreme(objectives.iter().map(|(id, chance)| (names::spoken(id), *chance)), 1.0);
+        let objective = words::short_list(likeliest, 2);
         format!(
             "Your likeliest objective is {objective} ({chance}), a special circumstance turns up {any} of the time, \
              and a game lasts {mean_turns} turns on average."
@@ -201,8 +198,8 @@ impl Results<'_> {
         own
     }
 
-    /// Returns the chance of any, and of each.
-    fn circumstances(&mut self) -> (Figure, Chances) {
+    /// Returns the chance of any, and of the rarest.
+    fn circumstances(&mut self) -> (Figure, Figure) {
         let (generator, odds, answer) = (self.generator, &self.odds, &mut self.answer);
         let with = |bits: i32| odds.chance(CIRCUMSTANCES, |found| found & bits != 0);
         let each =
@@ -228,7 +225,7 @@ impl Results<'_> {
         }
         let panels = [self.season("circumstance", &each), self.season("weather", &weather).table_only()];
         self.answer.story.panels.extend(panels);
-        (any, each)
+        (any, rarest)
     }
 
     /// Deployment, the first turn and the length. Returns the mean number of turns.

@@ -31,8 +31,7 @@ impl Question for Army {
     fn prepare(self, context: &Context) -> Result<Job> {
         let library = self.catalogues.open(context)?;
         let army = library.army(&self.file, self.race.as_deref())?;
-        let name =
-            context.rules.race(&army.race).map_or_else(|_| names::title(&army.race), |race| race.label().to_owned());
+        let name = context.rules.race_label(&army.race);
         let mut answer = Answer::default();
         answer.warnings = [library.warnings.clone(), army.warnings.clone()].concat();
         answer.start_case(&[("race", &army.race)]);

@@ -59,14 +59,15 @@ struct Move<'a> {
     change: Figure,
 }
 
+/// Each case of a variant, beside its baseline.
+fn with_baselines(cases: &Cases, variant: usize) -> impl Iterator<Item = (&Case, &Case)> {
+    let own = cases.all.iter().filter(move |case| case.variant == variant);
+    own.filter_map(|case| Some((case, cases.baseline_of(case)?)))
+}
+
 /// Names a row that a variant changes, when it changes no headline.
 fn other_change(cases: &Cases, variant: usize) -> String {
-    let pairs = cases
-        .all
-        .iter()
-        .filter(|case| case.variant == variant)
-        .filter_map(|case| Some((case, cases.baseline_of(case)?)));
-    let mut rows = pairs.flat_map(|(case, old)| case.answer.rows.iter().zip(&old.answer.rows));
+    let mut rows = with_baselines(cases, variant).flat_map(|(case, old)| case.answer.rows.iter().zip(&old.answer.rows));
     let is_twin =
         |new: &Row, old: &Row| (&new.case, &new.metric, &new.outcome) == (&old.case, &old.metric, &old.outcome);
     let Some((new, old)) = rows.find(|(new, old)| is_twin(new, old) && is_real(new.figure.minus(old.figure))) else {
@@ -91,13 +92,8 @@ pub fn comparison(cases: &Cases, story: &mut Story) {
     let baseline = &cases.variants[0];
     let mut findings = Vec::new();
     for (index, variant) in cases.variants.iter().enumerate().skip(1) {
-        let pairs = cases
-            .all
-            .iter()
-            .filter(|case| case.variant == index)
-            .filter_map(|case| Some((case, cases.baseline_of(case)?)));
         let (mut moves, mut untouched) = (Vec::new(), true);
-        for (case, old) in pairs {
+        for (case, old) in with_baselines(cases, index) {
             let same = case.answer.rows == old.answer.rows;
             untouched &= same;
             for headline in &case.answer.headlines {

@@ -1,15 +1,14 @@
 //! What the consequences do to two armies, and what that is worth.
 
 use super::set::Set;
-use super::{MOST_BONUS, Setting};
+use super::{MOST_BONUS, Setting, Verdicts};
 use crate::army::Muster;
 use crate::chance::{Dice, chance_of};
 use crate::rules::battle::Kind;
 use crate::rules::strategy::{Chooser, EffectKind, PriceList, Priced, Role, Strategy};
 
-/// One army, laid out for quick sums.
+/// One army, as sets of its pieces.
 pub struct Force<const W: usize> {
-    size: u32,
     all: Set<W>,
     pub units: Set<W>,
     leaders: Set<W>,
@@ -26,7 +25,6 @@ impl<const W: usize> Force<W> {
         };
         let cost: Vec<i32> = army.pieces.iter().map(|piece| piece.points).collect();
         Self {
-            size: cost.len() as u32,
             all: those(|_| true),
             units: those(|kind| !kind.is_character()),
             leaders: those(|kind| matches!(kind, Kind::Hero | Kind::Wizard)),
@@ -140,6 +138,23 @@ impl<'a, const W: usize> Field<'a, W> {
         actions.filter(|action| action.times > 0).collect()
     }
 
+    /// The actions of all seven strategies.
+    pub fn plan(&self, verdicts: &Verdicts) -> [Vec<Action>; 7] {
+        Strategy::ALL
+            .map(|strategy| self.actions(strategy, verdicts.margins[strategy as usize].into(), verdicts.attacker))
+    }
+
+    /// Plays a plan. Returns the ledger, and what each strategy added to its worth.
+    pub fn play(&self, attacker: u8, plan: &[Vec<Action>; 7], dice: &mut impl Dice) -> (Ledger<W>, [f64; 7]) {
+        let (mut ledger, mut worth) = (self.deploy(attacker), 0.0);
+        let parts = plan.each_ref().map(|actions| {
+            self.apply(actions, &mut ledger, dice);
+            let before = std::mem::replace(&mut worth, self.worth(&ledger));
+            worth - before
+        });
+        (ledger, parts)
+    }
+
     /// The first side's advantage in VP, with each unit in reserve missing the mean share of the game.
     pub fn worth(&self, ledger: &Ledger<W>) -> f64 {
         let [first, second] = &ledger.sides;
@@ -190,7 +205,7 @@ impl<'a, const W: usize> Field<'a, W> {
                 return Some(kind);
             }
             Reposition => {
-                side.fortune += f64::from(times.min(force.size as i32)) * self.prices[Priced::Reposition];
+                side.fortune += f64::from(times.min(force.cost.len() as i32)) * self.prices[Priced::Reposition];
                 return Some(kind);
             }
             TerrainMove => Priced::TerrainMove,
@@ -246,7 +261,7 @@ impl<'a, const W: usize> Field<'a, W> {
 
     /// Sends the dearest units and hero round the flank, unless repositioning them is worth more.
     fn outflank(&self, units: i32, force: &Force<W>, side: &mut Side<W>, dice: &mut impl Dice) -> EffectKind {
-        let repositioned = f64::from((units + 1).min(force.size as i32)) * self.prices[Priced::Reposition];
+        let repositioned = f64::from((units + 1).min(force.cost.len() as i32)) * self.prices[Priced::Reposition];
         if repositioned > self.prices[Priced::Outflank] {
             side.fortune += repositioned;
             return EffectKind::Reposition;

@@ -66,23 +66,12 @@ impl Pregame {
         let verdicts = exact::solve(&Opening::merged(self))?.paused;
         exact::with_dice(|dice| {
             verdicts.iter().try_for_each(|(verdicts, &chance)| {
-                let attacker = verdicts.attacker;
-                let actions = Strategy::ALL
-                    .map(|strategy| field.actions(strategy, verdicts.margins[strategy as usize].into(), attacker));
+                let (attacker, plan) = (verdicts.attacker, field.plan(verdicts));
                 outlook.tally.add(gauge::ATTACKER, attacker.into(), chance);
                 dice.each_branch(chance, |dice| {
-                    let mut ledger = field.deploy(attacker);
-                    let worths = actions.each_ref().map(|actions| {
-                        field.apply(actions, &mut ledger, dice);
-                        field.worth(&ledger)
-                    });
+                    let (ledger, parts) = field.play(attacker, &plan, dice);
                     let chance = dice.weight();
-                    for (index, worth) in worths.iter().enumerate() {
-                        outlook.add(
-                            gauge::BY_STRATEGY + index,
-                            chance * (worth - if index == 0 { 0.0 } else { worths[index - 1] }),
-                        );
-                    }
+                    (gauge::BY_STRATEGY..).zip(parts).for_each(|(gauge, part)| outlook.add(gauge, chance * part));
                     for (index, side) in ledger.sides.iter().enumerate() {
                         *counted.entry(Counted::new(&field, index, side, attacker)).or_default() += chance;
                         *effects.entry((attacker, index, side.effects)).or_default() += chance;

@@ -6,8 +6,8 @@ use fearless_simd::{Level, dispatch};
 
 use super::Pregame;
 use super::heap::{Desk, Flat, Heap};
-use super::ledger::{Field, Ledger};
-use super::opening::{Opening, Verdicts};
+use super::ledger::Field;
+use super::opening::Opening;
 use super::sums::{BINS_A_DRAW, Sums};
 use crate::chance::{Counts, Engine, Odds, Stream, Tray};
 use crate::game::strategy::length::TURNS;
@@ -40,7 +40,10 @@ impl Pregame {
                 for (verdicts, trials) in tray.stream.play(&opening, trials).paused {
                     let (attacker, flats) = (verdicts.attacker, &flats[usize::from(verdicts.attacker)]);
                     sums.count(attacker, turns, trials);
-                    for ((ledger, parts), trials) in consequences(&field, verdicts, tray.stream, trials) {
+                    let plan = field.plan(&verdicts);
+                    for ((ledger, parts), trials) in
+                        tray.stream.branches(trials, |dice| field.play(attacker, &plan, dice))
+                    {
                         (1..7).for_each(|index| sums.by_strategy[index].add_many(parts[index], trials));
                         let later_parts = parts[1..].iter().sum();
                         let heap = Heap { pregame: self, field: &field, flats, attacker, turns, ledger, later_parts };
@@ -63,23 +66,4 @@ impl Pregame {
         };
         Strategy::ALL.into_iter().filter(|&strategy| self.setting.is_flat(strategy)).map(flat).collect()
     }
-}
-
-/// Each ledger that the verdicts lead to, with what every strategy added to its worth, and its number of trials.
-fn consequences<const W: usize>(
-    field: &Field<W>,
-    Verdicts { attacker, margins, .. }: Verdicts,
-    stream: &mut Stream,
-    trials: u64,
-) -> Vec<((Ledger<W>, [f64; 7]), u64)> {
-    let actions = Strategy::ALL.map(|strategy| field.actions(strategy, margins[strategy as usize].into(), attacker));
-    stream.branches(trials, |dice| {
-        let (mut ledger, mut worth) = (field.deploy(attacker), 0.0);
-        let parts = actions.each_ref().map(|actions| {
-            field.apply(actions, &mut ledger, dice);
-            let before = std::mem::replace(&mut worth, field.worth(&ledger));
-            worth - before
-        });
-        (ledger, parts)
-    })
 }
