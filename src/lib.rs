@@ -45,6 +45,7 @@ mod input;
 
 mod error;
 mod limits;
+mod side;
 
 #[doc(hidden)]
 pub use cli::main as cli_main;

@@ -6,6 +6,7 @@ pub mod words;
 use std::sync::Arc;
 
 use crate::chance::Figure;
+use crate::side::Side;
 pub use panel::{Cell, Mark, Panel};
 
 /// One line of the tidy table.
@@ -129,6 +130,6 @@ impl Answer {
 }
 
 /// The sides' twin of a metric: `opponent_` goes in front for the second.
-pub fn for_side(side: usize, metric: &str) -> String {
-    if side == 0 { metric.to_owned() } else { format!("opponent_{metric}") }
+pub fn for_side(side: Side, metric: &str) -> String {
+    if side == Side::First { metric.to_owned() } else { format!("opponent_{metric}") }
 }

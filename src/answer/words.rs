@@ -4,25 +4,25 @@ use std::fmt::{self, Display};
 
 use itertools::Itertools;
 
-use crate::chance::{Figure, Unit};
+use crate::chance::{Figure, FigureKind};
 
 /// The exact value where there is one, else the estimate, to as many digits as it deserves.
 impl Display for Figure {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.exact.map_or_else(|| estimate(self), |exact| value(exact, self.unit)))
+        formatter.write_str(&self.exact.map_or_else(|| estimate(self), |exact| value(exact, self.kind)))
     }
 }
 
-pub fn value(value: f64, unit: Unit) -> String {
-    write(value, unit, None)
+pub fn value(value: f64, kind: FigureKind) -> String {
+    write(value, kind, None)
 }
 
 pub fn number(value: f64) -> String {
-    write(value, Unit::Number, None)
+    write(value, FigureKind::Number, None)
 }
 
 pub fn percent(share: f64) -> String {
-    write(share, Unit::Chance, None)
+    write(share, FigureKind::Chance, None)
 }
 
 /// The simulator's figure with its margin of error.
@@ -32,69 +32,69 @@ pub fn rolled(figure: &Figure) -> String {
             text
         }
         text if text.starts_with(['<', '>']) => text,
-        text => format!("{text} ±{}", fixed(figure.reach() * scale(figure.unit), places(figure))),
+        text => format!("{text} ±{}", fixed(figure.reach() * scale(figure.kind), places(figure))),
     }
 }
 
 /// As short as it can be, for a cell of a heat map.
 pub fn brief(figure: &Figure) -> String {
-    match (figure.unit, figure.best()) {
-        (Unit::Chance, share) if share > 0.0 && share < 0.005 => "<1%".into(),
-        (Unit::Chance, share) if (0.995..1.0).contains(&share) => ">99%".into(),
-        (Unit::Chance, share) if (0.005..0.995).contains(&share) => write(share, Unit::Chance, Some(0)),
-        (Unit::Signed | Unit::Number, value) if value.abs() >= 9.95 => write(value, figure.unit, Some(0)),
-        (Unit::Signed, value) if value.abs() >= 1.0 => write(value, Unit::Signed, Some(1)),
+    match (figure.kind, figure.best()) {
+        (FigureKind::Chance, share) if share > 0.0 && share < 0.005 => "<1%".into(),
+        (FigureKind::Chance, share) if (0.995..1.0).contains(&share) => ">99%".into(),
+        (FigureKind::Chance, share) if (0.005..0.995).contains(&share) => write(share, FigureKind::Chance, Some(0)),
+        (FigureKind::Signed | FigureKind::Number, value) if value.abs() >= 9.95 => write(value, figure.kind, Some(0)),
+        (FigureKind::Signed, value) if value.abs() >= 1.0 => write(value, FigureKind::Signed, Some(1)),
         _ => figure.to_string(),
     }
 }
 
 fn estimate(figure: &Figure) -> String {
-    let bound = |share: f64| write(share, Unit::Chance, None).trim_start_matches(['<', '>']).to_owned();
-    match figure.unit {
+    let bound = |share: f64| write(share, FigureKind::Chance, None).trim_start_matches(['<', '>']).to_owned();
+    match figure.kind {
         // Not seen is not impossible, unless the exact engine says so.
-        Unit::Chance if figure.estimate == 0.0 && figure.high > 0.0 && figure.exact != Some(0.0) => {
+        FigureKind::Chance if figure.estimate == 0.0 && figure.high > 0.0 && figure.exact != Some(0.0) => {
             format!("<{}", bound(figure.high))
         }
-        Unit::Chance if figure.estimate == 1.0 && figure.low < 1.0 && figure.exact != Some(1.0) => {
+        FigureKind::Chance if figure.estimate == 1.0 && figure.low < 1.0 && figure.exact != Some(1.0) => {
             format!(">{}", bound(figure.low))
         }
-        unit => write(figure.estimate, unit, (figure.reach() > 0.0).then(|| places(figure))),
+        kind => write(figure.estimate, kind, (figure.reach() > 0.0).then(|| places(figure))),
     }
 }
 
-fn scale(unit: Unit) -> f64 {
-    if matches!(unit, Unit::Chance | Unit::ChanceChange) { 100.0 } else { 1.0 }
+fn scale(kind: FigureKind) -> f64 {
+    if matches!(kind, FigureKind::Chance | FigureKind::ChanceChange) { 100.0 } else { 1.0 }
 }
 
 /// Decimal places up to the first digit of the margin of error.
 fn places(figure: &Figure) -> usize {
-    first_digit(figure.reach() * scale(figure.unit))
+    first_digit(figure.reach() * scale(figure.kind))
 }
 
 fn first_digit(size: f64) -> usize {
     std::iter::successors(Some(size), |size| Some(size * 10.0)).take(8).take_while(|&size| size < 0.95).count()
 }
 
-fn write(value: f64, unit: Unit, places: Option<usize>) -> String {
-    let size = value.abs() * scale(unit);
-    let sign = match unit {
+fn write(value: f64, kind: FigureKind, places: Option<usize>) -> String {
+    let size = value.abs() * scale(kind);
+    let sign = match kind {
         _ if size < 1e-9 => "",
         _ if value < 0.0 => "-",
-        Unit::Signed | Unit::ChanceChange => "+",
+        FigureKind::Signed | FigureKind::ChanceChange => "+",
         _ => "",
     };
-    match unit {
-        Unit::YesNo => if value > 0.5 { "yes" } else { "no" }.into(),
-        Unit::Chance if size == 0.0 || size == 100.0 => format!("{size}%"),
-        Unit::Chance if size < 0.00005 => "<0.0001%".into(),
-        Unit::Chance if size > 99.99995 && size < 100.0 => ">99.9999%".into(),
-        Unit::Chance => {
+    match kind {
+        FigureKind::YesNo => if value > 0.5 { "yes" } else { "no" }.into(),
+        FigureKind::Chance if size == 0.0 || size == 100.0 => format!("{size}%"),
+        FigureKind::Chance if size < 0.00005 => "<0.0001%".into(),
+        FigureKind::Chance if size > 99.99995 && size < 100.0 => ">99.9999%".into(),
+        FigureKind::Chance => {
             let usual = if size < 0.1 { first_digit(size) + 1 } else { 1 };
             format!("{sign}{}%", fixed(size, places.unwrap_or(usual).max(first_digit(size.min((100.0 - size).abs())))))
         }
         _ if size < 1e-9 => "0".into(),
-        Unit::ChanceChange => format!("{sign}{} pts", fixed(size, places.unwrap_or(first_digit(size).max(1)))),
-        Unit::Number | Unit::Signed => {
+        FigureKind::ChanceChange => format!("{sign}{} pts", fixed(size, places.unwrap_or(first_digit(size).max(1)))),
+        FigureKind::Number | FigureKind::Signed => {
             let usual = match size {
                 _ if (size - size.round()).abs() < 1e-9 => 0,
                 _ if size >= 10.0 || (size * 10.0 - (size * 10.0).round()).abs() < 1e-9 => 1,

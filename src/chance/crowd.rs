@@ -9,7 +9,7 @@ use super::{Dice, Process, Roll, Stream};
 
 impl Stream {
     /// Plays `trials` trials of a process.
-    pub fn play<P: Process>(&mut self, process: &P, trials: u64) -> Walked<P::State, u64> {
+    pub fn play<P: Process>(&mut self, process: &P, trials: u64) -> Walked<P, u64> {
         let mut crowd = Crowd { stream: self, heaps: Vec::new() };
         walk(process, &mut crowd, trials, u64::MAX).expect("the simulator has no budget to run out of")
     }

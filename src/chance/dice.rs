@@ -62,17 +62,32 @@ impl Dice for &mut dyn Dice {
     }
 }
 
-/// What one step of one trial measured. A trial notes each gauge once at most.
-#[derive(Debug, Default)]
-pub struct Log(pub(super) Vec<(usize, i32)>);
+/// Names something that a process measures. Each process has its own enum, so another's cannot be used by mistake.
+pub trait Metric: Copy + Ord + Send + Sync {}
 
-impl Log {
-    pub fn note(&mut self, gauge: usize, value: impl Into<i32>) {
-        self.0.push((gauge, value.into()));
+impl<T: Copy + Ord + Send + Sync> Metric for T {}
+
+/// What one step of one trial measured. A trial notes each metric once at most.
+#[derive(Debug)]
+pub struct Log<M>(pub(super) Vec<(M, i32)>);
+
+impl<M> Default for Log<M> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<M: Metric> Log<M> {
+    pub fn note(&mut self, metric: M, value: impl Into<i32>) {
+        self.0.push((metric, value.into()));
     }
 
-    pub fn get(&self, gauge: usize) -> Option<i32> {
-        self.0.iter().find(|note| note.0 == gauge).map(|note| note.1)
+    pub fn get(&self, metric: M) -> Option<i32> {
+        self.notes().find(|note| note.0 == metric).map(|note| note.1)
+    }
+
+    pub fn notes(&self) -> impl Iterator<Item = (M, i32)> {
+        self.0.iter().copied()
     }
 }
 
@@ -97,10 +112,11 @@ impl<State> Step<State> {
 /// A rule as short, pure steps. Trials in equal states are played together, so keep the state small.
 pub trait Process: Sync {
     type State: Ord;
+    type Metric: Metric;
 
     fn start(&self) -> Self::State;
 
-    fn step(&self, state: &Self::State, dice: &mut impl Dice, log: &mut Log) -> Step<Self::State>;
+    fn step(&self, state: &Self::State, dice: &mut impl Dice, log: &mut Log<Self::Metric>) -> Step<Self::State>;
 }
 
 /// Dice that give the listed results in order: a worked example as a test.
@@ -114,7 +130,7 @@ impl Scripted {
     }
 
     /// Plays a whole trial, which must use up the script.
-    pub fn play(&mut self, process: &impl Process) -> Log {
+    pub fn play<P: Process>(&mut self, process: &P) -> Log<P::Metric> {
         let (mut state, mut log) = (process.start(), Log::default());
         while let Step::Next(next) = process.step(&state, self, &mut log) {
             state = next;

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
-use super::{Counts, Dice, Log, Odds, Process, Step, Stream, exact};
+use super::{Counts, Dice, Log, Metric, Odds, Process, Step, Stream, exact};
 
 /// Trials that share a random stream. A constant, so that the thread count cannot change a result.
 const BLOCK: u64 = 1 << 24;
@@ -51,7 +51,7 @@ impl<'a> Engine<'a> {
     }
 
     /// Every case rolls from the same streams, so equal cases get equal estimates.
-    pub fn run<P: Process>(self, process: &P) -> Odds {
+    pub fn run<P: Process>(self, process: &P) -> Odds<P::Metric> {
         let (rolled, exact) = rayon::join(
             || self.roll_blocks(BLOCK, |stream, trials| Counts::new(stream.play(process, trials).tally)),
             || exact::solve(process).map(|walked| walked.tally),
@@ -59,12 +59,12 @@ impl<'a> Engine<'a> {
         Odds { trials: self.trials, rolled, exact }
     }
 
-    /// The odds of a rule that is one short step, under the gauge `RESULT`.
-    pub fn run_once(self, rule: impl Fn(&mut &mut dyn Dice) -> i32 + Sync) -> Odds {
+    /// The odds of a rule that is one short step.
+    pub fn run_once(self, rule: impl Fn(&mut &mut dyn Dice) -> i32 + Sync) -> Odds<Returned> {
         self.run(&Once(rule))
     }
 
-    pub fn roll_blocks(self, size: u64, play: impl Fn(&mut Stream, u64) -> Counts + Sync) -> Counts {
+    pub fn roll_blocks<M: Metric>(self, size: u64, play: impl Fn(&mut Stream, u64) -> Counts<M> + Sync) -> Counts<M> {
         let blocks = self.trials.div_ceil(size);
         let play_block = |block: u64| {
             let counts = play(&mut Stream::new(self.seed, block), size.min(self.trials - block * size));
@@ -75,18 +75,20 @@ impl<'a> Engine<'a> {
     }
 }
 
-/// The gauge of `Engine::run_once`.
-pub const RESULT: usize = 0;
+/// The one metric of `Engine::run_once`: the number that the rule returned.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Returned;
 
 struct Once<Rule>(Rule);
 
 impl<Rule: Fn(&mut &mut dyn Dice) -> i32 + Sync> Process for Once<Rule> {
     type State = ();
+    type Metric = Returned;
 
     fn start(&self) {}
 
-    fn step(&self, (): &(), dice: &mut impl Dice, log: &mut Log) -> Step<()> {
-        log.note(RESULT, self.0(&mut (dice as &mut dyn Dice)));
+    fn step(&self, (): &(), dice: &mut impl Dice, log: &mut Log<Returned>) -> Step<()> {
+        log.note(Returned, self.0(&mut (dice as &mut dyn Dice)));
         Step::Done
     }
 }

@@ -17,7 +17,7 @@ pub struct Exact(BTreeMap<Roll, Vec<f64>>);
 pub type ExactDice<'a> = Replay<'a, Exact>;
 
 /// The odds of a process, or `None` where it has too many states.
-pub fn solve<P: Process>(process: &P) -> Option<Walked<P::State, f64>> {
+pub fn solve<P: Process>(process: &P) -> Option<Walked<P, f64>> {
     walk(process, &mut Exact::default(), 1.0, BUDGET)
 }
 

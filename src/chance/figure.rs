@@ -4,7 +4,7 @@
 const Z: f64 = 1.959_963_984_540_054;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Unit {
+pub enum FigureKind {
     /// A probability or another share of a whole.
     Chance,
     /// A difference between two shares.
@@ -22,7 +22,7 @@ pub struct Figure {
     pub high: f64,
     pub exact: Option<f64>,
     pub trials: u64,
-    pub unit: Unit,
+    pub kind: FigureKind,
 }
 
 /// Trials after which no Wilson interval, even around one half, reaches further than `precision` from its estimate.
@@ -32,14 +32,14 @@ pub fn trials_for_precision(precision: f64) -> f64 {
 
 impl Figure {
     /// A figure that needs no dice.
-    pub fn known(value: impl Into<f64>, unit: Unit) -> Self {
+    pub fn known(value: impl Into<f64>, kind: FigureKind) -> Self {
         // Adding zero turns -0.0 into 0.0.
         let value = value.into() + 0.0;
-        Self { estimate: value, low: value, high: value, exact: Some(value), trials: 0, unit }
+        Self { estimate: value, low: value, high: value, exact: Some(value), trials: 0, kind }
     }
 
     pub fn number(value: impl Into<f64>) -> Self {
-        Self::known(value, Unit::Number)
+        Self::known(value, FigureKind::Number)
     }
 
     /// A probability, with Wilson's interval.
@@ -50,7 +50,7 @@ impl Figure {
         let reach = Z * (n * estimate * (1.0 - estimate) + Z * Z / 4.0).sqrt() / (n + Z * Z);
         let low = if successes == 0 { 0.0 } else { centre - reach };
         let high = if successes == trials { 1.0 } else { centre + reach };
-        Self { estimate, low, high, exact, trials, unit: Unit::Chance }
+        Self { estimate, low, high, exact, trials, kind: FigureKind::Chance }
     }
 
     /// A mean, with the normal interval, from the sum of its samples and of their squares.
@@ -59,7 +59,7 @@ impl Figure {
         let estimate = sum / n + 0.0;
         let variance = (squares - sum * estimate).max(0.0) / (n - 1.0).max(1.0);
         let reach = Z * (variance / n).sqrt();
-        Self { estimate, low: estimate - reach, high: estimate + reach, exact, trials, unit: Unit::Number }
+        Self { estimate, low: estimate - reach, high: estimate + reach, exact, trials, kind: FigureKind::Number }
     }
 
     /// The mean of samples that were drawn, not rolled.
@@ -96,8 +96,8 @@ impl Figure {
         (self.reach() / Z) * (self.reach() / Z) * self.trials as f64
     }
 
-    pub fn with_unit(self, unit: Unit) -> Self {
-        Self { unit, ..self }
+    pub fn with_kind(self, kind: FigureKind) -> Self {
+        Self { kind, ..self }
     }
 
     /// Puts the figure through a function that only rises or only falls.
@@ -124,7 +124,7 @@ impl Figure {
             high: estimate + length(self.high - self.estimate, other.estimate - other.low),
             exact: self.exact.zip(other.exact).map(tidy),
             trials: self.trials,
-            unit: if self.unit == Unit::Chance { Unit::ChanceChange } else { Unit::Signed },
+            kind: if self.kind == FigureKind::Chance { FigureKind::ChanceChange } else { FigureKind::Signed },
         }
     }
 }

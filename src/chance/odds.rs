@@ -3,22 +3,25 @@
 use std::collections::BTreeMap;
 use std::ops::AddAssign;
 
-use super::Figure;
+use super::{Figure, Metric};
 
-/// For each gauge, the weight of each value noted.
-#[derive(Debug, Default, Clone, PartialEq)]
-pub struct Tally<Weight>(Vec<BTreeMap<i32, Weight>>);
+/// For each metric, the weight of each value noted.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Tally<M, Weight>(BTreeMap<M, BTreeMap<i32, Weight>>);
 
-impl<Weight: Copy + Default + AddAssign> Tally<Weight> {
-    pub fn add(&mut self, gauge: usize, value: i32, weight: Weight) {
-        if self.0.len() <= gauge {
-            self.0.resize_with(gauge + 1, BTreeMap::new);
-        }
-        *self.0[gauge].entry(value).or_default() += weight;
+impl<M, Weight> Default for Tally<M, Weight> {
+    fn default() -> Self {
+        Self(BTreeMap::new())
+    }
+}
+
+impl<M: Metric, Weight: Copy + Default + AddAssign> Tally<M, Weight> {
+    pub fn add(&mut self, metric: M, value: i32, weight: Weight) {
+        *self.0.entry(metric).or_default().entry(value).or_default() += weight;
     }
 
-    pub fn bins(&self, gauge: usize) -> impl Iterator<Item = (i32, Weight)> + '_ {
-        self.0.get(gauge).into_iter().flatten().map(|(&value, &weight)| (value, weight))
+    pub fn bins(&self, metric: M) -> impl Iterator<Item = (i32, Weight)> + '_ {
+        self.0.get(&metric).into_iter().flatten().map(|(&value, &weight)| (value, weight))
     }
 }
 
@@ -50,53 +53,59 @@ impl AddAssign for Moments {
 }
 
 /// What the simulator counted. All of it is integers, so the order of merging cannot change a bit.
-#[derive(Debug, Default, Clone, PartialEq)]
-pub struct Counts {
-    pub tally: Tally<u64>,
-    /// For each gauge: the trials, and their sum and sum of squares in fixed point.
-    amounts: BTreeMap<usize, (u64, i128, i128)>,
+#[derive(Debug, Clone, PartialEq)]
+pub struct Counts<M> {
+    pub tally: Tally<M, u64>,
+    /// For each metric: the trials, and their sum and sum of squares in fixed point.
+    amounts: BTreeMap<M, (u64, i128, i128)>,
 }
 
 const FIXED_POINT: f64 = (1u64 << 24) as f64;
 
-impl Counts {
-    pub fn new(tally: Tally<u64>) -> Self {
+impl<M> Default for Counts<M> {
+    fn default() -> Self {
+        Self { tally: Tally::default(), amounts: BTreeMap::new() }
+    }
+}
+
+impl<M: Metric> Counts<M> {
+    pub fn new(tally: Tally<M, u64>) -> Self {
         Self { tally, amounts: BTreeMap::new() }
     }
 
-    pub fn add_amount(&mut self, gauge: usize, trials: u64, moments: Moments) {
+    pub fn add_amount(&mut self, metric: M, trials: u64, moments: Moments) {
         let fixed = |value: f64| (value * FIXED_POINT).round() as i128;
-        self.add_fixed(gauge, (trials, fixed(moments.sum), fixed(moments.squares)));
+        self.add_fixed(metric, (trials, fixed(moments.sum), fixed(moments.squares)));
     }
 
-    fn add_fixed(&mut self, gauge: usize, (trials, sum, squares): (u64, i128, i128)) {
-        let entry = self.amounts.entry(gauge).or_default();
+    fn add_fixed(&mut self, metric: M, (trials, sum, squares): (u64, i128, i128)) {
+        let entry = self.amounts.entry(metric).or_default();
         *entry = (entry.0 + trials, entry.1.saturating_add(sum), entry.2.saturating_add(squares));
     }
 
     pub(super) fn merge(mut self, other: Self) -> Self {
-        for gauge in 0..other.tally.0.len() {
-            other.tally.bins(gauge).for_each(|(value, count)| self.tally.add(gauge, value, count));
+        for &metric in other.tally.0.keys() {
+            other.tally.bins(metric).for_each(|(value, count)| self.tally.add(metric, value, count));
         }
-        other.amounts.into_iter().for_each(|(gauge, amount)| self.add_fixed(gauge, amount));
+        other.amounts.into_iter().for_each(|(metric, amount)| self.add_fixed(metric, amount));
         self
     }
 }
 
 /// Both engines' results for one process.
-pub struct Odds {
+pub struct Odds<M> {
     pub trials: u64,
-    pub rolled: Counts,
-    pub exact: Option<Tally<f64>>,
+    pub rolled: Counts<M>,
+    pub exact: Option<Tally<M, f64>>,
 }
 
-impl Odds {
+impl<M: Metric> Odds<M> {
     /// The chance that a trial notes a value that passes `test`.
-    pub fn chance(&self, gauge: usize, test: impl Fn(i32) -> bool) -> Figure {
-        let successes = self.rolled.tally.bins(gauge).filter(|bin| test(bin.0)).map(|bin| bin.1).sum();
+    pub fn chance(&self, metric: M, test: impl Fn(i32) -> bool) -> Figure {
+        let successes = self.rolled.tally.bins(metric).filter(|bin| test(bin.0)).map(|bin| bin.1).sum();
         let exact = self.exact.as_ref().map(|exact| {
             let weigh =
-                |wanted| exact.bins(gauge).filter(|bin| test(bin.0) == wanted).fold(0.0, |sum, bin| sum + bin.1);
+                |wanted| exact.bins(metric).filter(|bin| test(bin.0) == wanted).fold(0.0, |sum, bin| sum + bin.1);
             // Rounding must neither spoil a certainty nor make one.
             match (weigh(true), weigh(false)) {
                 (passes, 0.0) if passes > 1.0 - 1e-10 => 1.0,
@@ -106,25 +115,25 @@ impl Odds {
         Figure::share(successes, self.trials, exact)
     }
 
-    pub fn is(&self, gauge: usize, value: impl Into<i32>) -> Figure {
+    pub fn is(&self, metric: M, value: impl Into<i32>) -> Figure {
         let value = value.into();
-        self.chance(gauge, |noted| noted == value)
+        self.chance(metric, |noted| noted == value)
     }
 
-    /// The mean over the trials that noted this gauge, and not as `i32::MAX`, which stands for "never".
-    pub fn mean(&self, gauge: usize) -> Figure {
-        self.mean_of(gauge, f64::from)
+    /// The mean over the trials that noted this metric, and not as `i32::MAX`, which stands for "never".
+    pub fn mean(&self, metric: M) -> Figure {
+        self.mean_of(metric, f64::from)
     }
 
-    pub fn mean_of(&self, gauge: usize, worth: impl Fn(i32) -> f64) -> Figure {
+    pub fn mean_of(&self, metric: M, worth: impl Fn(i32) -> f64) -> Figure {
         let (mut trials, mut sum, mut squares) = (0, 0.0, 0.0);
-        for (value, count) in self.rolled.tally.bins(gauge).filter(|bin| bin.0 < i32::MAX) {
+        for (value, count) in self.rolled.tally.bins(metric).filter(|bin| bin.0 < i32::MAX) {
             trials += count;
             sum += worth(value) * count as f64;
             squares += worth(value) * worth(value) * count as f64;
         }
         let exact = self.exact.as_ref().map(|exact| {
-            let finite = exact.bins(gauge).filter(|bin| bin.0 < i32::MAX);
+            let finite = exact.bins(metric).filter(|bin| bin.0 < i32::MAX);
             let (total, mass) = finite.fold((0.0, 0.0), |(t, m), (v, p)| (t + worth(v) * p, m + p));
             if mass > 0.0 { total / mass + 0.0 } else { 0.0 }
         });
@@ -132,15 +141,15 @@ impl Odds {
     }
 
     /// The mean of a quantity that was summed as `Moments`.
-    pub fn amount(&self, gauge: usize, exact: Option<f64>) -> Figure {
-        let (trials, sum, squares) = self.rolled.amounts.get(&gauge).copied().unwrap_or_default();
+    pub fn amount(&self, metric: M, exact: Option<f64>) -> Figure {
+        let (trials, sum, squares) = self.rolled.amounts.get(&metric).copied().unwrap_or_default();
         Figure::mean(sum as f64 / FIXED_POINT, squares as f64 / FIXED_POINT, trials, exact)
     }
 
     /// Every value that either engine met, in order.
-    pub fn values(&self, gauge: usize) -> Vec<i32> {
-        let exact = self.exact.iter().flat_map(|exact| exact.bins(gauge).map(|bin| bin.0));
-        let mut values: Vec<i32> = self.rolled.tally.bins(gauge).map(|bin| bin.0).chain(exact).collect();
+    pub fn values(&self, metric: M) -> Vec<i32> {
+        let exact = self.exact.iter().flat_map(|exact| exact.bins(metric).map(|bin| bin.0));
+        let mut values: Vec<i32> = self.rolled.tally.bins(metric).map(|bin| bin.0).chain(exact).collect();
         values.sort_unstable();
         values.dedup();
         values

@@ -47,10 +47,11 @@ struct Pool(Roll);
 
 impl Process for Pool {
     type State = ();
+    type Metric = usize;
 
     fn start(&self) {}
 
-    fn step(&self, (): &(), dice: &mut impl Dice, log: &mut Log) -> Step<()> {
+    fn step(&self, (): &(), dice: &mut impl Dice, log: &mut Log<usize>) -> Step<()> {
         log.note(0, dice.roll(self.0));
         Step::Done
     }
@@ -69,7 +70,7 @@ fn every_cpu_level_rolls_the_same_dice() {
         let results = levels().into_iter().map(|level| {
             let mut stream = Stream::at_level(level, 9, 2);
             let crowds = [3, 10_001, 1_000_000].map(|trials| stream.play(&pool, trials).tally);
-            let mut tray = Tray::new(&mut stream);
+            let mut tray = BulkDice::new(&mut stream);
             (crowds, (0..3_000).map(|nth| tray.bits(nth % 33, nth as i32 % 8)).collect::<Vec<_>>())
         });
         assert!(itertools::Itertools::all_equal(&mut results.into_iter()), "{:?}", pool.0);
@@ -84,7 +85,7 @@ fn all_kinds_of_dice_follow_the_exact_odds() {
         let crowd = Counts::new(stream.play(&pool, TRIALS).tally);
         let small_crowds =
             (0..TRIALS / 4).map(|_| Counts::new(stream.play(&pool, 4).tally)).reduce(Counts::merge).unwrap();
-        let (mut table, mut from_table) = (TableTop::new(3), Counts::default());
+        let (mut table, mut from_table) = (RecordingDice::new(3), Counts::default());
         for _ in 0..TRIALS {
             from_table.tally.add(0, table.roll(pool.0), 1);
         }
@@ -128,7 +129,7 @@ fn wilson_matches_newcombes_published_example() {
 fn the_tray_deals_fair_dice() {
     const TRIALS: usize = 64 * 2_000;
     let mut stream = Stream::new(5, 0);
-    let mut tray = Tray::new(&mut stream);
+    let mut tray = BulkDice::new(&mut stream);
     let check = |successes: usize, chance: f64| {
         let figure = Figure::share(successes as u64, TRIALS as u64, None);
         assert!((figure.estimate - chance).abs() <= 2.5 * figure.reach(), "{figure:?} against {chance}");

@@ -79,9 +79,9 @@ impl<'a, S: Splitter> Replay<'a, S> {
 }
 
 /// All that a process noted, and the states in which it paused.
-pub struct Walked<State, Weight> {
-    pub tally: Tally<Weight>,
-    pub paused: BTreeMap<State, Weight>,
+pub struct Walked<P: Process, Weight> {
+    pub tally: Tally<P::Metric, Weight>,
+    pub paused: BTreeMap<P::State, Weight>,
 }
 
 pub fn walk<P: Process, S: Splitter>(
@@ -89,7 +89,7 @@ pub fn walk<P: Process, S: Splitter>(
     splitter: &mut S,
     weight: S::Weight,
     budget: u64,
-) -> Option<Walked<P::State, S::Weight>> {
+) -> Option<Walked<P, S::Weight>> {
     let mut replay = Replay::new(splitter, budget);
     let mut walked = Walked { tally: Tally::default(), paused: BTreeMap::new() };
     let mut log = Log::default();
@@ -105,8 +105,8 @@ pub fn walk<P: Process, S: Splitter>(
                     Step::Pause(last) => *walked.paused.entry(last).or_default() += dice.weight,
                     Step::Done => {}
                 }
-                for (gauge, value) in log.0.drain(..) {
-                    walked.tally.add(gauge, value, dice.weight);
+                for (metric, value) in log.0.drain(..) {
+                    walked.tally.add(metric, value, dice.weight);
                 }
             })?;
         }

@@ -229,7 +229,7 @@ impl Building {
             if labour.filled >= task.goal { (labour.task + 1, 0) } else { (restock, labour.filled) };
     }
 
-    fn labour(&self, mut labour: Labour, dice: &mut impl Dice, log: &mut Log) -> Progress {
+    fn labour(&self, mut labour: Labour, dice: &mut impl Dice, log: &mut Log<usize>) -> Progress {
         if labour.step == 0 || labour.waiting > 0 {
             self.work(&mut labour, dice);
         }
@@ -255,12 +255,13 @@ impl Building {
 
 impl Process for Building {
     type State = Progress;
+    type Metric = usize;
 
     fn start(&self) -> Progress {
         Progress::Working(Labour { turn: 1, task: self.first_task, ..Labour::default() })
     }
 
-    fn step(&self, progress: &Progress, dice: &mut impl Dice, log: &mut Log) -> Step<Progress> {
+    fn step(&self, progress: &Progress, dice: &mut impl Dice, log: &mut Log<usize>) -> Step<Progress> {
         let (turns, clock) = match *progress {
             Progress::Working(labour) => return Step::Next(self.labour(labour, dice, log)),
             Progress::Timing(turns, clock) => (turns, clock),

@@ -3,13 +3,15 @@
 use std::cmp::Ordering;
 
 use crate::answer::{Answer, Mark, Panel, for_side};
-use crate::chance::{Figure, Odds};
+use crate::chance::{Figure, Metric, Odds};
+use crate::side::Side;
 
 pub const RESULTS: [&str; 3] = ["win", "tie", "loss"];
 
-/// The chances that a gauge is above, at and below zero.
-pub fn signs(odds: &Odds, gauge: usize) -> [Figure; 3] {
-    [Ordering::Greater, Ordering::Equal, Ordering::Less].map(|sign| odds.chance(gauge, |value| value.cmp(&0) == sign))
+/// The chances that a metric is above, at and below zero.
+pub fn signs<M: Metric>(odds: &Odds<M>, measured: M) -> [Figure; 3] {
+    [Ordering::Greater, Ordering::Equal, Ordering::Less]
+        .map(|sign| odds.chance(measured, |value| value.cmp(&0) == sign))
 }
 
 impl Answer {
@@ -22,21 +24,27 @@ impl Answer {
         (0..3).for_each(|index| self.headline(RESULTS[index], phrases[index], chances[index]));
     }
 
-    /// Rows for each value of a whole-number gauge and for "at least" it, and a panel of them. `i32::MAX` is "never".
-    pub(super) fn distribution(&mut self, metric: &str, odds: &Odds, gauge: usize, heading: &str) -> Panel {
-        let values = odds.values(gauge);
+    /// Rows for each value of a whole-number metric and for "at least" it, and a panel of them. `i32::MAX` is "never".
+    pub(super) fn distribution<M: Metric>(
+        &mut self,
+        metric: &str,
+        odds: &Odds<M>,
+        measured: M,
+        heading: &str,
+    ) -> Panel {
+        let values = odds.values(measured);
         let name = |value: i32| if value == i32::MAX { "never".into() } else { value.to_string() };
         for &value in &values {
-            self.bin(metric, name(value), odds.is(gauge, value));
+            self.bin(metric, name(value), odds.is(measured, value));
         }
         let (finite, at_least) =
             (&values[..values.partition_point(|&value| value < i32::MAX)], format!("{metric}_at_least"));
         for &value in finite {
-            self.row(&at_least, value, odds.chance(gauge, |noted| noted >= value));
+            self.row(&at_least, value, odds.chance(measured, |noted| noted >= value));
         }
 
         let mut panel = Panel::new(Mark::Bars, "", heading, ["chance", "at least"]);
-        let ranges = readable_ranges(odds, gauge, finite);
+        let ranges = readable_ranges(odds, measured, finite);
         for (index, &(low, high)) in ranges.iter().enumerate() {
             let label = match high - low {
                 0 => low.to_string(),
@@ -46,30 +54,36 @@ impl Answer {
             };
             panel.add(
                 label,
-                [odds.chance(gauge, |noted| (low..=high).contains(&noted)), odds.chance(gauge, |noted| noted >= low)],
+                [
+                    odds.chance(measured, |noted| (low..=high).contains(&noted)),
+                    odds.chance(measured, |noted| noted >= low),
+                ],
             );
         }
         if finite.len() < values.len() {
-            panel.add("never", [odds.is(gauge, i32::MAX)]);
+            panel.add("never", [odds.is(measured, i32::MAX)]);
         }
         panel
     }
 
     /// Rows for the stands that a side loses, and their mean.
-    pub(super) fn stands_lost(&mut self, side: usize, odds: &Odds, gauge: usize) -> Figure {
-        self.distribution(&for_side(side, "stands_lost"), odds, gauge, "stands");
-        self.single(&for_side(side, "mean_stands_lost"), odds.mean(gauge))
+    pub(super) fn stands_lost<M: Metric>(&mut self, side: Side, odds: &Odds<M>, measured: M) -> Figure {
+        self.distribution(&for_side(side, "stands_lost"), odds, measured, "stands");
+        self.single(&for_side(side, "mean_stands_lost"), odds.mean(measured))
     }
 
-    /// Rows for a gauge that notes an index into `names`, and their chances.
-    pub(super) fn choices<'a>(
+    /// Rows for a metric that notes an index into `names`, and their chances.
+    pub(super) fn choices<'a, M: Metric>(
         &mut self,
         metric: &str,
-        odds: &Odds,
-        gauge: usize,
+        odds: &Odds<M>,
+        measured: M,
         names: impl IntoIterator<Item = &'a str>,
     ) -> Vec<(String, Figure)> {
-        (0..).zip(names).map(|(index, name)| (name.to_owned(), self.bin(metric, name, odds.is(gauge, index)))).collect()
+        (0..)
+            .zip(names)
+            .map(|(index, name)| (name.to_owned(), self.bin(metric, name, odds.is(measured, index))))
+            .collect()
     }
 }
 
@@ -81,10 +95,10 @@ pub fn bars(title: &str, heading: &str, chances: &[(String, Figure)]) -> Panel {
 }
 
 /// At most 20 ranges: rare tails are folded in, and a wide spread is taken in steps.
-fn readable_ranges(odds: &Odds, gauge: usize, values: &[i32]) -> Vec<(i32, i32)> {
+fn readable_ranges<M: Metric>(odds: &Odds<M>, measured: M, values: &[i32]) -> Vec<(i32, i32)> {
     const RARE: f64 = 0.004;
     let (Some(&least), Some(&most)) = (values.first(), values.last()) else { return Vec::new() };
-    let chances: Vec<f64> = values.iter().map(|&value| odds.is(gauge, value).best()).collect();
+    let chances: Vec<f64> = values.iter().map(|&value| odds.is(measured, value).best()).collect();
     let rare_run = |chances: &mut dyn Iterator<Item = &f64>| {
         let sums = chances.scan(0.0, |sum, chance| Some(std::mem::replace(sum, *sum + chance) + chance));
         sums.take_while(|&sum| sum < RARE).count().saturating_sub(1)

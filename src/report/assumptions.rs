@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Section, VERSION};
 use crate::answer::{Mark, Panel, words};
-use crate::chance::{Figure, Unit};
+use crate::chance::{Figure, FigureKind};
 use crate::rules::strategy::Price;
 
 #[derive(Debug)]
@@ -52,7 +52,7 @@ impl Section {
             if trials == 1 { "" } else { "s" }
         );
         let strays = |figure: Figure| {
-            figure.unit == Unit::Chance && (figure.estimate - figure.best()).abs() > 4.0 * figure.reach() + 1e-3
+            figure.kind == FigureKind::Chance && (figure.estimate - figure.best()).abs() > 4.0 * figure.reach() + 1e-3
         };
         let method =
             match (rolled().any(|figure| figure.exact.is_some()), rolled().any(|figure| figure.exact.is_none())) {

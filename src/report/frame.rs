@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::summary::change;
 use super::{Case, Cases, Section, VERSION};
 use crate::answer::Row;
-use crate::chance::{Figure, Unit};
+use crate::chance::{Figure, FigureKind};
 use crate::error::{Error, Result};
 
 /// Working columns; a user's key never starts with `#`.
@@ -105,7 +105,7 @@ fn changes(cases: &Cases, rows: &[(&Case, &Row)], mut keys: Vec<Column>) -> Pola
                     .iter()
                     .find(|old| row.in_distribution && old.metric == row.metric && old.case == row.case)?;
                 Some(match sibling.figure.trials {
-                    0 => Figure::known(0, Unit::Chance),
+                    0 => Figure::known(0, FigureKind::Chance),
                     trials => Figure::share(0, trials, sibling.figure.exact.map(|_| 0.0)),
                 })
             };

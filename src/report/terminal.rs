@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::grid::Grid;
 use crate::answer::{Mark, Panel, Story};
-use crate::chance::Unit;
+use crate::chance::FigureKind;
 use crate::input::text::printable;
 
 /// Fixed, so that a command prints the same bytes everywhere.
@@ -109,7 +109,7 @@ const BAR: [char; 9] = ['▏', '▎', '▍', '▌', '▋', '▊', '▉', '█', 
 fn bars(panel: &Panel, room: usize) -> Vec<String> {
     let figures = panel.rows.iter().map(|row| row.1[0].figure()).collect_vec();
     let values = || figures.iter().flatten().map(|figure| figure.best());
-    let is_share = panel.mark != Mark::Bars && figures.iter().flatten().all(|figure| figure.unit == Unit::Chance);
+    let is_share = panel.mark != Mark::Bars && figures.iter().flatten().all(|figure| figure.kind == FigureKind::Chance);
     let (low, high) = (values().fold(0.0, f64::min), if is_share { 1.0 } else { values().fold(0.0, f64::max) });
     let cells = |size: f64| size / (high - low).max(1e-12) * (room - 3) as f64;
     let zero = cells(-low).round() as usize;

@@ -3,7 +3,35 @@
 use serde::Deserialize;
 
 use super::Rules;
+use super::ranges::{AMOUNT, Declared, FEW, MODIFIER, NEED, POSITIVE, SHARE};
 use super::tables::{DiceTable, choices};
+use crate::limits;
+
+pub const RANGES: &[Declared] = &[
+    ("editions.*", "orders_to_a_unit rounds", AMOUNT),
+    ("orders", "max_command", 2..=11),
+    ("orders", "distance_step", POSITIVE),
+    ("orders", "distance_penalty repeat_penalty enemy_penalty dense_penalty stand_penalty", FEW),
+    ("orders", "blunder_penalty foreboding_penalty plague_penalty", FEW),
+    ("orders", "enemy_range blunder_roll signals_range", AMOUNT),
+    ("orders", "road_share", SHARE),
+    ("orders", "signals_modifier signal_post_modifier", MODIFIER),
+    ("orders.blunders", "*", AMOUNT),
+    ("characters.*", "command reach", AMOUNT),
+    ("characters.*", "attacks", FEW),
+    ("pace", "*", POSITIVE),
+    ("shooting", "handgun_armour_penalty", FEW),
+    ("shooting", "marksman_modifier", MODIFIER),
+    ("shooting", "cannon_cover_ignored", AMOUNT),
+    ("shooting", "confusion_need", NEED),
+    ("combat", "need", NEED),
+    ("combat", "charge_modifier impact_modifier pursuit_modifier", MODIFIER),
+    ("combat", "terror_modifier flank_modifier confused_modifier", MODIFIER),
+    ("combat", "pursuit_step", POSITIVE),
+    ("combat", "least_dice", 1..=limits::DICE),
+    ("combat", "support", AMOUNT),
+    ("combat", "break_share", SHARE),
+];
 
 choices! {
     /// A troop type, or a character's rank.

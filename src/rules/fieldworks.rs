@@ -2,7 +2,19 @@
 
 use serde::Deserialize;
 
+use super::ranges::{AMOUNT, Declared, FACE, MODIFIER, NEED, POSITIVE};
 use super::terrain::Troops;
+
+pub const RANGES: &[Declared] = &[
+    ("building", "engineer_modifier", MODIFIER),
+    ("building", "carrying_pace wagon_pace", POSITIVE),
+    ("building", "mishap_on", FACE),
+    ("stages.*", "need", NEED),
+    ("stages.*", "carrying_pace", POSITIVE),
+    ("works.*", "best_armour", 2..=7),
+    ("works.*", "price materials_price", AMOUNT),
+    ("works.*", "price_sections", POSITIVE),
+];
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -7,6 +7,7 @@ pub(crate) mod night;
 mod overlay;
 mod print;
 mod races;
+mod ranges;
 pub(crate) mod scenario;
 pub(crate) mod strategy;
 pub(crate) mod tables;

@@ -3,8 +3,25 @@
 use serde::Deserialize;
 
 use super::Rules;
+use super::ranges::{AMOUNT, Declared, FACE, FEW, MODIFIER, NEED};
 use super::tables::choices;
 use crate::error::{Result, disallow};
+
+pub const RANGES: &[Declared] = &[
+    ("leaders.*", "*", AMOUNT),
+    ("personalities.*", "command_modifier once_modifier spell_modifier favoured_modifier", MODIFIER),
+    ("personalities.*", "others_modifier attacks_modifier retreat_modifier", MODIFIER),
+    ("personalities.*", "rerolls attacks_die", FEW),
+    ("personalities.*", "enemy_range blunder_roll joins_within", AMOUNT),
+    ("activities", "inspection_modifier omens_modifier fraternise_modifier", MODIFIER),
+    ("activities", "omens_need sacrifice_need maps_need", NEED),
+    ("activities", "sacrifice_rerolls supper_attacks", FEW),
+    ("activities", "sacrifice_death_on", FACE),
+    ("activities", "maps_units supper_deployment survey_pieces", AMOUNT),
+    ("activities", "oration_range oration_move oration_flight", AMOUNT),
+    ("reference", "enemy_distances general_distance", AMOUNT),
+    ("reference", "characters forced_moves", FEW),
+];
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]

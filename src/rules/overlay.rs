@@ -1,12 +1,11 @@
 //! Lays house rules over the rules tree: finds the key that was meant, tidies its value and bounds its numbers.
 
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use itertools::Itertools;
 use toml::{Table, Value};
 
-use super::{Tree, races};
+use super::{Tree, races, ranges};
 use crate::input::{Fault, names, numbers, text};
 use crate::limits;
 
@@ -104,10 +103,7 @@ fn resolve(base: &Table, typed: &str, path: &[String]) -> String {
 }
 
 fn matches_any(path: &[String], patterns: &[&str]) -> bool {
-    patterns.iter().any(|pattern| {
-        pattern.split('.').count() == path.len()
-            && pattern.split('.').zip(path).all(|(want, step)| want == "*" || want == step)
-    })
+    patterns.iter().any(|pattern| ranges::matches(path, pattern))
 }
 
 /// Gives a value its one canonical form. `old` tells what type a piece of text was meant as.
@@ -146,43 +142,14 @@ fn tidy(value: Value, old: Option<&Value>, path: &mut Vec<String>) -> Result<Val
 }
 
 fn number(value: f64, path: &[String]) -> Result<Value, Fault> {
-    let range = bounds(path);
+    // A key with no declared range holds no number, and is refused by name when the rules are read.
+    let range = ranges::of(path).unwrap_or(ranges::AMOUNT);
     if !(f64::from(*range.start())..=f64::from(*range.end())).contains(&value) {
         let limit = if value > 0.0 { format!("over the limit of {}", range.end()) } else { "out of range".into() };
         let shown = text::excerpt(&value.to_string());
         return Err(at(path, format!("{shown} is {limit}; give a number from {} to {}", range.start(), range.end())));
     }
     Ok(if value.fract() == 0.0 { Value::Integer(value as i64) } else { Value::Float(value) })
-}
-
-/// What a key may hold follows from the last word of its name.
-fn bounds(path: &[String]) -> RangeInclusive<i32> {
-    let key = path.iter().rev().find(|step| step.parse::<usize>().is_err()).map_or("", String::as_str);
-    match (path[0].as_str(), key, key.rsplit('_').next().unwrap_or_default()) {
-        ("prices" | "weights", ..) => -limits::NUMBER..=limits::NUMBER,
-        ("races", ..) => -limits::DICE..=limits::DICE,
-        ("length", "target", _) => 1..=limits::TALLY_TARGET,
-        ("length" | "objectives", "dice", _) | (_, "attacker_dice", _) => 1..=20,
-        (_, "pool_size", _) => 0..=limits::POOL,
-        (_, "least_dice", _) => 1..=limits::DICE,
-        (_, "bid_dice", _) => 1..=10,
-        (_, "extra_circumstance_dice", _) => 0..=3,
-        (_, "max_command", _) => 2..=11,
-        (_, "flux_step", _) => 0..=6,
-        (_, "count" | "dummies" | "characters" | "rerolls" | "forced_moves", _) | (.., "rerolls") => 0..=20,
-        (_, "success", _) => 1..=6,
-        (_, "armour" | "best_armour", _) => 2..=7,
-        (.., "need") => 1..=7,
-        (.., "on") => 0..=6,
-        (.., "dice") => 0..=limits::DICE,
-        (.., "modifier") => -20..=20,
-        (.., "penalty" | "discount" | "attacks" | "die") => 0..=20,
-        (_, "deployments" | "hits", _) | (.., "sides") => 1..=20,
-        (.., "share") => 0..=1,
-        (.., "turn") => 1..=limits::TALLY_TARGET,
-        ("pace", ..) | (.., "step" | "pace" | "sections" | "load" | "length") => 1..=limits::NUMBER,
-        _ => 0..=limits::NUMBER,
-    }
 }
 
 fn at(path: &[String], message: impl ToString) -> Fault {

@@ -2,7 +2,26 @@
 
 use serde::Deserialize;
 
+use super::ranges::{AMOUNT, AT_LEAST_ONE, DICE, Declared, FACE, NEED, POSITIVE, TURN};
 use super::tables::DiceTable;
+
+pub const RANGES: &[Declared] = &[
+    ("scenario", "deployments counters_sides", AT_LEAST_ONE),
+    ("scenario", "game_ending_need ghosts_need vanguard_need mist_lift_need", NEED),
+    ("scenario", "lightning_need overcast_need doubled_need", NEED),
+    ("scenario", "random_first_turn vanguard_first_turn mist_first_turn", TURN),
+    ("scenario", "random_ends_on mist_returns_on backlash_on flux_step", FACE),
+    ("scenario", "counters_extra", AMOUNT),
+    ("scenario", "extra_circumstance_dice", 0..=3),
+    ("scenario", "mist_step", POSITIVE),
+    ("scenario", "lightning_dice", DICE),
+    ("scenario.*", "*", AMOUNT),
+    ("engagements.*", "attacker_dice", AT_LEAST_ONE),
+    ("engagements.*.*", "*", AMOUNT),
+    ("reactions.*", "*", AMOUNT),
+    ("rating", "bid_dice", 1..=10),
+    ("rating", "*", AMOUNT),
+];
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -7,9 +7,34 @@ use serde::Deserialize;
 use toml::Value;
 
 use super::Rules;
+use super::ranges::{AMOUNT, AT_LEAST_ONE, DICE, Declared, FEW, MODIFIER, NEED, POSITIVE, SHARE, SIGNED, TURN};
 use super::tables::{Band, choices};
 use crate::error::Result;
 use crate::input::{self, names};
+use crate::limits;
+
+pub const RANGES: &[Declared] = &[
+    ("strategy", "base_dice", DICE),
+    ("strategy", "pool_size", 0..=limits::POOL),
+    ("strategy", "success", 1..=6),
+    ("races.*", "attack terrain fortify comms scouts espionage leadership", -limits::DICE..=limits::DICE),
+    ("consequences.*.*.*", "need", NEED),
+    ("consequences.*.*.*", "count", FEW),
+    ("length", "target", TURN),
+    ("length", "dice", AT_LEAST_ONE),
+    ("reserves", "first_turn outflank_first_turn", TURN),
+    ("reserves", "need owner_need", NEED),
+    ("reserves", "outflank_modifier", MODIFIER),
+    ("objectives", "dice", AT_LEAST_ONE),
+    ("objectives", "near mid far", AMOUNT),
+    ("objectives", "reduced_share broken_share", SHARE),
+    ("victory", "minor major massacre", AMOUNT),
+    ("standard_army", "units general heroes wizards items scrolls", AMOUNT),
+    ("weights", "*", SIGNED),
+    ("prices", "*", SIGNED),
+    ("prices.*", "value low high", SIGNED),
+    ("rulings", "wagon_load", POSITIVE),
+];
 
 choices! {
     Strategy {

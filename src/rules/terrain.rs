@@ -5,9 +5,27 @@ use toml::Value;
 
 use super::Rules;
 use super::battle::Kind;
+use super::ranges::{AMOUNT, AT_LEAST_ONE, Declared, FEW, MODIFIER, NEED, POSITIVE};
 use super::strategy::Stakes;
 use crate::error::Result;
 use crate::input;
+
+pub const RANGES: &[Declared] = &[
+    ("grounds.*", "shooting_need combat_need", NEED),
+    ("grounds.*", "drive_back_discount", FEW),
+    ("grounds.*", "charger_modifier defender_modifier", MODIFIER),
+    ("grounds.*", "hits", AT_LEAST_ONE),
+    ("grounds.*", "armour", 2..=7),
+    ("grounds.*", "rank", AMOUNT),
+    ("grounds.*.hazard", "need confusion_need", NEED),
+    ("grounds.*.hazard", "hits", AT_LEAST_ONE),
+    ("grounds.*.hazard", "dummies", FEW),
+    ("crossing", "gap_penalty", FEW),
+    ("crossing", "length", POSITIVE),
+    ("weather.*", "distance_step flying_pace", POSITIVE),
+    ("weather.*", "sight", AMOUNT),
+    ("weather.*", "shooting_penalty combat_penalty repeat_penalty", FEW),
+];
 
 /// Some troop types, written as a list or as `"all"`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]

@@ -268,12 +268,13 @@ impl Fight {
 
 impl Process for Fight {
     type State = Melee;
+    type Metric = usize;
 
     fn start(&self) -> Melee {
         Melee::default()
     }
 
-    fn step(&self, melee: &Melee, dice: &mut impl Dice, log: &mut Log) -> Step<Melee> {
+    fn step(&self, melee: &Melee, dice: &mut impl Dice, log: &mut Log<usize>) -> Step<Melee> {
         if melee.round == 0 {
             return Step::Next(self.charge(dice));
         }

@@ -32,7 +32,7 @@ impl Hazard {
 }
 
 /// A unit crosses a line of markers, one for each of its stands. Notes the gauges of shooting.
-pub struct Gauntlet {
+pub struct HazardCrossing {
     pub hazard: Hazard,
     pub troop: Troop,
     pub has_dummies: bool,
@@ -45,14 +45,15 @@ pub struct Crossed {
     confused: bool,
 }
 
-impl Process for Gauntlet {
+impl Process for HazardCrossing {
     type State = Crossed;
+    type Metric = usize;
 
     fn start(&self) -> Crossed {
         Crossed::default()
     }
 
-    fn step(&self, crossed: &Crossed, dice: &mut impl Dice, log: &mut Log) -> Step<Crossed> {
+    fn step(&self, crossed: &Crossed, dice: &mut impl Dice, log: &mut Log<usize>) -> Step<Crossed> {
         if crossed.stands < self.troop.stands {
             let is_real = !self.has_dummies || dice.total(1, 1 + self.hazard.dummies) == 1;
             let harm = self.hazard.cross(is_real.into(), &self.troop, dice);

@@ -108,7 +108,7 @@ impl Orders {
         self.commander.character.blunders && roll >= least
     }
 
-    fn succeed(&self, mut phase: Phase, log: &mut Log) -> Step<Phase> {
+    fn succeed(&self, mut phase: Phase, log: &mut Log<usize>) -> Step<Phase> {
         let is_foreboding = self.is_under(Circumstance::Foreboding);
         if is_foreboding {
             phase.heartened = phase.heartened.max(self.addressee(&phase).0 + 1);
@@ -124,7 +124,7 @@ impl Orders {
         if goes_on { Step::Next(phase) } else { self.end_turn(phase, log) }
     }
 
-    fn blunder(&self, phase: &mut Phase, dice: &mut impl Dice, log: &mut Log) {
+    fn blunder(&self, phase: &mut Phase, dice: &mut impl Dice, log: &mut Log<usize>) {
         let table = &self.rules.orders.blunders;
         let result = table.result(dice.d6());
         if !std::mem::replace(&mut phase.has_blundered, true) {
@@ -134,7 +134,7 @@ impl Orders {
         phase.lasting_blunders += i32::from(self.once_each.is_none() && table.name(result) == LASTING_BLUNDER);
     }
 
-    fn end_turn(&self, phase: Phase, log: &mut Log) -> Step<Phase> {
+    fn end_turn(&self, phase: Phase, log: &mut Log<usize>) -> Step<Phase> {
         if phase.turn as usize + 1 < self.turns.len() {
             return Step::Next(Phase { turn: phase.turn + 1, given: 0, ..phase });
         }
@@ -145,6 +145,7 @@ impl Orders {
 
 impl Process for Orders {
     type State = Phase;
+    type Metric = usize;
 
     fn start(&self) -> Phase {
         Phase {
@@ -156,7 +157,7 @@ impl Process for Orders {
         }
     }
 
-    fn step(&self, phase: &Phase, dice: &mut impl Dice, log: &mut Log) -> Step<Phase> {
+    fn step(&self, phase: &Phase, dice: &mut impl Dice, log: &mut Log<usize>) -> Step<Phase> {
         let mut phase = *phase;
         if std::mem::take(&mut phase.awaits_the_gods) {
             let activities = &self.rules.activities;

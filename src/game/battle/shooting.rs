@@ -151,12 +151,13 @@ impl Fired {
 
 impl Process for Shooting {
     type State = Fired;
+    type Metric = usize;
 
     fn start(&self) -> Fired {
         Fired::default()
     }
 
-    fn step(&self, fired: &Fired, dice: &mut impl Dice, log: &mut Log) -> Step<Fired> {
+    fn step(&self, fired: &Fired, dice: &mut impl Dice, log: &mut Log<usize>) -> Step<Fired> {
         if let Some(next) = fired.next(&self.volleys, dice) {
             return Step::Next(next);
         }
@@ -184,12 +185,13 @@ pub struct Bombardment {
 
 impl Process for Bombardment {
     type State = Fired;
+    type Metric = usize;
 
     fn start(&self) -> Fired {
         Fired { turn: 1, ..Fired::default() }
     }
 
-    fn step(&self, fired: &Fired, dice: &mut impl Dice, log: &mut Log) -> Step<Fired> {
+    fn step(&self, fired: &Fired, dice: &mut impl Dice, log: &mut Log<usize>) -> Step<Fired> {
         if let Some(next) = fired.next(&self.volleys, dice) {
             return Step::Next(next);
         }

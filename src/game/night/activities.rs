@@ -25,12 +25,13 @@ pub struct Detour {
 
 impl Process for Detour {
     type State = i32;
+    type Metric = usize;
 
     fn start(&self) -> i32 {
         0
     }
 
-    fn step(&self, &late: &i32, dice: &mut impl Dice, log: &mut Log) -> Step<i32> {
+    fn step(&self, &late: &i32, dice: &mut impl Dice, log: &mut Log<usize>) -> Step<i32> {
         match dice.passes(self.need) {
             true => log.note(TURNS_LATE, late),
             false if late == limits::TURNS => log.note(TURNS_LATE, NEVER),

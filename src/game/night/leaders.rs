@@ -71,12 +71,13 @@ impl Leaders {
 
 impl Process for Leaders {
     type State = Staff;
+    type Metric = usize;
 
     fn start(&self) -> Staff {
         Staff::default()
     }
 
-    fn step(&self, staff: &Staff, dice: &mut impl Dice, log: &mut Log) -> Step<Staff> {
+    fn step(&self, staff: &Staff, dice: &mut impl Dice, log: &mut Log<usize>) -> Step<Staff> {
         if staff.rolled < self.characters {
             return Step::Next(self.appoint(*staff, self.roll(dice)));
         }
@@ -128,12 +129,13 @@ impl Career {
 
 impl Process for Career {
     type State = Chapter;
+    type Metric = usize;
 
     fn start(&self) -> Chapter {
         Chapter::Appointing(self.leaders.start())
     }
 
-    fn step(&self, chapter: &Chapter, dice: &mut impl Dice, log: &mut Log) -> Step<Chapter> {
+    fn step(&self, chapter: &Chapter, dice: &mut impl Dice, log: &mut Log<usize>) -> Step<Chapter> {
         match chapter {
             Chapter::Serving(row, phase) => {
                 self.games[*row].step(phase, dice, log).map(|next| Chapter::Serving(*row, next))

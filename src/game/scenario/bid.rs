@@ -16,12 +16,18 @@ pub struct Bid {
 impl Process for Bid {
     /// The dice rolled so far, and each player's result.
     type State = (i32, [i32; 2]);
+    type Metric = usize;
 
     fn start(&self) -> Self::State {
         (0, [0; 2])
     }
 
-    fn step(&self, &(rolled, mut results): &Self::State, dice: &mut impl Dice, log: &mut Log) -> Step<Self::State> {
+    fn step(
+        &self,
+        &(rolled, mut results): &Self::State,
+        dice: &mut impl Dice,
+        log: &mut Log<usize>,
+    ) -> Step<Self::State> {
         if rolled == self.dice[0] + self.dice[1] {
             log.note(MARGIN, results[0] + self.bonus - results[1]);
             return Step::Done;

@@ -57,12 +57,13 @@ pub struct Wait {
 impl Process for Wait {
     /// The game's length and its turn, once it has started.
     type State = Option<(i32, i32)>;
+    type Metric = usize;
 
     fn start(&self) -> Self::State {
         None
     }
 
-    fn step(&self, state: &Self::State, dice: &mut impl Dice, log: &mut Log) -> Step<Self::State> {
+    fn step(&self, state: &Self::State, dice: &mut impl Dice, log: &mut Log<usize>) -> Step<Self::State> {
         let rules = &self.generator.rules;
         let Some((length, turn)) = *state else {
             let engagement = &rules.engagements[self.generator.roll_engagement(dice)];
@@ -93,12 +94,13 @@ impl Mist {
 impl Process for Mist {
     /// The turn, and last turn's sight.
     type State = (i32, i32);
+    type Metric = usize;
 
     fn start(&self) -> Self::State {
         (1, self.thickest())
     }
 
-    fn step(&self, &(turn, sight): &Self::State, dice: &mut impl Dice, log: &mut Log) -> Step<Self::State> {
+    fn step(&self, &(turn, sight): &Self::State, dice: &mut impl Dice, log: &mut Log<usize>) -> Step<Self::State> {
         let scenario = &self.0.scenario;
         let sight = match (turn >= scenario.mist_first_turn).then(|| dice.d6()) {
             Some(roll) if roll >= scenario.mist_lift_need => sight + scenario.mist_step,

@@ -97,7 +97,7 @@ impl Generator {
         })
     }
 
-    fn roll_objective(&self, engagement: &Engagement, side: usize, dice: &mut impl Dice, log: &mut Log) {
+    fn roll_objective(&self, engagement: &Engagement, side: usize, dice: &mut impl Dice, log: &mut Log<usize>) {
         let (scenario, table) = (&self.rules.scenario, &engagement.objective);
         let id = |roll| table.name(table.result(roll));
         let is_wanted = |roll| self.wanted.iter().any(|wanted| wanted == id(roll));
@@ -154,12 +154,13 @@ pub(super) fn ends(scenario: &Scenario, length: i32, turn: i32, dice: &mut impl 
 impl Process for Generator {
     /// With the engagement's index.
     type State = (Stage, usize);
+    type Metric = usize;
 
     fn start(&self) -> Self::State {
         (Stage::Engagement, 0)
     }
 
-    fn step(&self, &(stage, mut index): &Self::State, dice: &mut impl Dice, log: &mut Log) -> Step<Self::State> {
+    fn step(&self, &(stage, mut index): &Self::State, dice: &mut impl Dice, log: &mut Log<usize>) -> Step<Self::State> {
         let (scenario, engagement) = (&self.rules.scenario, &self.rules.engagements[index]);
         let mut settle = |gauge: usize, winner: Option<i32>, next: Stage| {
             winner.inspect(|&winner| log.note(gauge, winner)).map_or(stage, |_| next)

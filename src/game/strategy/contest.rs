@@ -67,10 +67,11 @@ pub fn check_pool(rules: &Rules, flag: &str, spent: i32) -> Result<()> {
 
 impl Process for Contest {
     type State = ();
+    type Metric = usize;
 
     fn start(&self) {}
 
-    fn step(&self, (): &(), dice: &mut impl Dice, log: &mut Log) -> Step<()> {
+    fn step(&self, (): &(), dice: &mut impl Dice, log: &mut Log<usize>) -> Step<()> {
         log.note(MARGIN, self.margin(dice));
         Step::Done
     }

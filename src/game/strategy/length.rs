@@ -29,12 +29,13 @@ impl Clock {
 
 impl Process for Length {
     type State = Clock;
+    type Metric = usize;
 
     fn start(&self) -> Clock {
         Clock::START
     }
 
-    fn step(&self, clock: &Clock, dice: &mut impl Dice, log: &mut Log) -> Step<Clock> {
+    fn step(&self, clock: &Clock, dice: &mut impl Dice, log: &mut Log<usize>) -> Step<Clock> {
         clock.tick(*self, dice).map(Step::Next).unwrap_or_else(|| {
             log.note(TURNS, clock.turn);
             Step::Done

@@ -64,12 +64,13 @@ impl Ending {
 impl Process for Ending {
     /// Objectives rolled, and the lead from them.
     type State = (usize, i32);
+    type Metric = usize;
 
     fn start(&self) -> Self::State {
         (0, 0)
     }
 
-    fn step(&self, &(rolled, lead): &Self::State, dice: &mut impl Dice, log: &mut Log) -> Step<Self::State> {
+    fn step(&self, &(rolled, lead): &Self::State, dice: &mut impl Dice, log: &mut Log<usize>) -> Step<Self::State> {
         if let Some(stake) = self.stakes.get(rolled) {
             return Step::Next((rolled + 1, lead + stake * dice.sum(self.dice)));
         }

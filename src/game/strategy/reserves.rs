@@ -1,7 +1,7 @@
 //! Reserves: when they roll, what they need, and who places them.
 
 use super::length::Clock;
-use crate::chance::{Dice, Log, Process, Step, Tray, chance_of};
+use crate::chance::{BulkDice, Dice, Log, Process, Step, chance_of};
 use crate::game::NEVER;
 use crate::rules::Rules;
 use crate::rules::strategy::{LastTurn, Length};
@@ -53,7 +53,7 @@ impl Schedule {
     /// Rolls one unit for each slot through a game of this length, and gives the turn at whose end it arrives, less
     /// one. One that never does gets `turns`.
     #[inline(always)]
-    pub fn roll_each(self, turns: i32, dice: &mut Tray, slots: &mut [u16]) {
+    pub fn roll_each(self, turns: i32, dice: &mut BulkDice, slots: &mut [u16]) {
         let first = self.first_turn.max(1);
         let tries = (turns - first + i32::from(self.rolls(turns, true))).max(0) as u16;
         dice.failures_each(tries, self.need, slots);
@@ -89,12 +89,13 @@ pub struct Waiting {
 
 impl Process for Arrivals {
     type State = Waiting;
+    type Metric = usize;
 
     fn start(&self) -> Waiting {
         Waiting { clock: Clock::START, ticked: None, first: true, others: self.units - 1 }
     }
 
-    fn step(&self, state: &Waiting, dice: &mut impl Dice, log: &mut Log) -> Step<Waiting> {
+    fn step(&self, state: &Waiting, dice: &mut impl Dice, log: &mut Log<usize>) -> Step<Waiting> {
         let Waiting { clock, ticked, mut first, mut others } = *state;
         let Some(next) = ticked else {
             // The old tally no longer matters; forgetting it lets more states merge.

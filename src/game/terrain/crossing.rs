@@ -88,12 +88,13 @@ impl Column {
 
 impl Process for Column {
     type State = March;
+    type Metric = usize;
 
     fn start(&self) -> March {
         March { turn: 1, across: 0, progress: Vec::new(), unit: 0, earlier: 0, through: 0 }
     }
 
-    fn step(&self, march: &March, dice: &mut impl Dice, log: &mut Log) -> Step<March> {
+    fn step(&self, march: &March, dice: &mut impl Dice, log: &mut Log<usize>) -> Step<March> {
         let mut march = march.clone();
         if self.advance(&mut march, dice) {
             return Step::Next(march);

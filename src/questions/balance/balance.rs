@@ -2,7 +2,7 @@ use itertools::Itertools;
 
 use super::{MOST_DRAWS, RULINGS, Scoring, TOPIC, league, sensitivity, signed, unit};
 use crate::answer::{Answer, Cell, Mark, Panel, words};
-use crate::chance::{Engine, Figure, Stream, Unit};
+use crate::chance::{Engine, Figure, FigureKind, Stream};
 use crate::error::Result;
 use crate::game::strategy::allocation::{Arena, Score};
 use crate::game::strategy::standings::{Swing, advantages, draw_prices, flip, spread, standings, swings};
@@ -154,7 +154,7 @@ impl League {
             let often =
                 Figure::share(own.iter().filter(|&&standing| standing > 1e-9).count() as u64, draws as u64, None);
             self.start_case(answer, Some(index), None);
-            answer.single("mean_standing", Figure::mean_of(&own).with_unit(Unit::Signed));
+            answer.single("mean_standing", Figure::mean_of(&own).with_kind(FigureKind::Signed));
             let range = [
                 answer.single("lowest_standing", signed(low)),
                 answer.single("highest_standing", signed(high)),

@@ -11,7 +11,7 @@ pub use tune::Tune;
 
 use crate::answer::{Answer, words};
 use crate::army::Muster;
-use crate::chance::{Figure, Unit};
+use crate::chance::{Figure, FigureKind};
 use crate::error::Result;
 use crate::game::strategy::allocation::{Arena, Score, modifier_range};
 use crate::game::strategy::pregame::Setting;
@@ -44,7 +44,7 @@ fn unit(score: Score) -> &'static str {
 }
 
 fn signed(value: f64) -> Figure {
-    Figure::known(value, Unit::Signed)
+    Figure::known(value, FigureKind::Signed)
 }
 
 /// An arena for all the races, with standard armies and room for `extra` more in any modifier.

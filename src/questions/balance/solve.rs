@@ -2,7 +2,7 @@ use itertools::Itertools;
 
 use super::{RULINGS, Scoring, TOPIC, sensitivity, signed, unit};
 use crate::answer::{Answer, Cell, Mark, Panel, for_side, words};
-use crate::chance::{Figure, Unit};
+use crate::chance::{Figure, FigureKind};
 use crate::error::Result;
 use crate::game::strategy::allocation::{Allocation, Arena, Market, Score, modifier_range};
 use crate::game::strategy::standings::{flip, swings};
@@ -10,6 +10,7 @@ use crate::questions::sides::{Sides, allocation, allocation_id, allocation_words
 use crate::questions::{Context, Job, Question};
 use crate::rules::Race;
 use crate::rules::strategy::Strategy;
+use crate::side::Side;
 use crate::solver::{Equilibrium, Game};
 
 /// Where the pool dice should go when both sides choose well
@@ -76,9 +77,9 @@ impl Asked {
                 panel.add(
                     allocation_words(pool),
                     [answer.bin(
-                        &for_side(side, "allocation"),
+                        &for_side(Side::BOTH[side], "allocation"),
                         allocation_id(pool),
-                        Figure::known(*weight, Unit::Chance),
+                        Figure::known(*weight, FigureKind::Chance),
                     )],
                 );
             }
@@ -147,7 +148,7 @@ impl Asked {
             never.extend((!is_worth_buying).then(|| strategy.title()));
             let cells = [
                 answer.row("die_worth", strategy.id(), signed(gain)),
-                answer.row("worth_buying", strategy.id(), Figure::known(is_worth_buying, Unit::YesNo)),
+                answer.row("worth_buying", strategy.id(), Figure::known(is_worth_buying, FigureKind::YesNo)),
             ];
             panel.add(strategy.title(), cells.map(Cell::from));
         }

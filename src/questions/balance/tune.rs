@@ -3,7 +3,7 @@ use rayon::prelude::*;
 
 use super::{RULINGS, Scoring, TOPIC, league, signed, unit};
 use crate::answer::{Answer, Cell, Mark, Panel, words};
-use crate::chance::{Engine, Figure, Stream, Unit};
+use crate::chance::{Engine, Figure, FigureKind, Stream};
 use crate::error::Result;
 use crate::game::strategy::allocation::{Allocation, Arena, Market, Score};
 use crate::game::strategy::standings::{draw_prices, spread};
@@ -125,7 +125,7 @@ impl Tuner {
         Ok(answer.conclude(match moves.len() {
             0 => format!("No allowed move narrows the spread of {before} {}.", unit(score)),
             count => {
-                let (verb, left) = (if after.best() < before.best() { "cuts" } else { "takes" }, words::brief(&Figure::known(after.best() / before.best(), Unit::Chance)));
+                let (verb, left) = (if after.best() < before.best() { "cuts" } else { "takes" }, words::brief(&Figure::known(after.best() / before.best(), FigureKind::Chance)));
                 format!("Moving {} {verb} the spread between the races from {before} to {after} {}{basis}, leaving {left} of it.", words::count(count as i64, "die"), unit(score))
             }
         }))
@@ -161,7 +161,8 @@ impl Tuner {
                 answer.row(
                     "mean_standing",
                     name,
-                    self.mean(&drawn[when].iter().map(|market| market[index]).collect_vec()).with_unit(Unit::Signed),
+                    self.mean(&drawn[when].iter().map(|market| market[index]).collect_vec())
+                        .with_kind(FigureKind::Signed),
                 );
                 Cell::from(answer.row("standing", name, signed(stated[when][index])))
             });

@@ -7,7 +7,7 @@ use crate::error::{Result, disallow, ensure};
 use crate::game::NEVER;
 use crate::game::battle::Troop;
 use crate::game::battle::command::{Command, Commander, Situation};
-use crate::game::battle::hazard::Gauntlet;
+use crate::game::battle::hazard::HazardCrossing;
 use crate::game::battle::shooting::{CONFUSED, HITS, STANDS_LOST};
 use crate::game::terrain::crossing::{Column, Marcher, TURNS};
 use crate::input::names;
@@ -17,6 +17,7 @@ use crate::questions::{Context, Job, Question, job};
 use crate::rules::Rules;
 use crate::rules::battle::Trait;
 use crate::rules::terrain::{Ground, Weather};
+use crate::side::Side;
 
 /// What it takes a column to cross a bridge, a river or traps
 #[derive(clap::Parser)]
@@ -69,7 +70,7 @@ impl Question for Cross {
             units: troops.iter().map(march).try_collect()?,
             length: self.length.unwrap_or(rules.crossing.length),
         };
-        troops.iter().for_each(|troop| answer.admit(&troop.profile));
+        troops.iter().for_each(|troop| answer.warn_unmodelled(&troop.profile));
         answer.describe(words::short_list(troops.iter().map(Troop::name), 5));
         answer.describe(format!("Command {}", commander.character.command));
         answer.describe(format!("{} cm to cover", column.length));
@@ -166,11 +167,11 @@ impl Crossing {
             Panel::new(Mark::Bars, "Unsaved hits on average", "unit", ["hits", "loses a stand", "confused"]);
         let mut first = None;
         for (index, troop) in self.troops.iter().enumerate() {
-            let odds = engine.run(&Gauntlet { hazard, troop: troop.clone(), has_dummies: self.asked.dummies });
+            let odds = engine.run(&HazardCrossing { hazard, troop: troop.clone(), has_dummies: self.asked.dummies });
             self.start_case(answer, Some(index));
             let hits = answer.single("mean_hits", odds.mean(HITS));
             answer.distribution("hits", &odds, HITS, "hits");
-            answer.stands_lost(0, &odds, STANDS_LOST);
+            answer.stands_lost(Side::First, &odds, STANDS_LOST);
             let confused = answer.single("confused", odds.is(CONFUSED, true));
             panel.add(troop.name(), [hits, odds.chance(STANDS_LOST, |lost| lost > 0), confused]);
             first.get_or_insert_with(|| {

@@ -13,6 +13,7 @@ use crate::questions::sides::Catalogues;
 use crate::questions::{Context, Job, Question, job};
 use crate::rules::Rules;
 use crate::rules::night::Activity;
+use crate::side::Side;
 
 /// A charge, fought to its end
 #[derive(clap::Parser)]
@@ -127,7 +128,7 @@ impl Fight {
     fn side(&self, index: usize, rules: &Rules, library: &Library, answer: &mut Answer) -> Result<Fighters> {
         let text = |texts: [&'_ Option<String>; 2]| texts[index].clone();
         let mut side = Fighters::new(Troop::new(library.unit([&self.charger, &self.defender][index])?)?)?;
-        answer.admit(&side.troop.profile);
+        answer.warn_unmodelled(&side.troop.profile);
         side.units = [self.units, self.opponent_units][index];
         side.support = [self.support, self.opponent_support][index];
         side.in_contact = [self.stands, self.opponent_stands][index].unwrap_or(side.in_contact);
@@ -168,7 +169,7 @@ impl Fight {
     }
 }
 
-fn tell(mut answer: Answer, fight: &combat::Fight, odds: &Odds) -> Answer {
+fn tell(mut answer: Answer, fight: &combat::Fight, odds: &Odds<usize>) -> Answer {
     let names = fight.sides.each_ref().map(|side| some_units(side.units, side.troop.name()));
     let first = answer.results("first_round", signs(odds, FIRST_ROUND));
     let result = answer.results("result", signs(odds, RESULT));
@@ -185,8 +186,8 @@ fn tell(mut answer: Answer, fight: &combat::Fight, odds: &Odds) -> Answer {
 
     let opening = [0, 1].map(|side| {
         let (dice, need) = fight.opening(side);
-        answer.single(&for_side(side, "dice"), Figure::number(dice));
-        answer.single(&for_side(side, "to_hit"), Figure::number(need));
+        answer.single(&for_side(Side::BOTH[side], "dice"), Figure::number(dice));
+        answer.single(&for_side(Side::BOTH[side], "to_hit"), Figure::number(need));
         format!("{} on {need}+", words::count(dice, "die"))
     });
     let shots = fight.shots.map(|volley| format!(" It first takes {volley}.")).unwrap_or_default();
@@ -212,11 +213,11 @@ fn tell(mut answer: Answer, fight: &combat::Fight, odds: &Odds) -> Answer {
     ))
 }
 
-fn losses(answer: &mut Answer, fight: &combat::Fight, odds: &Odds) {
+fn losses(answer: &mut Answer, fight: &combat::Fight, odds: &Odds<usize>) {
     let mut stands = Panel::new(Mark::Bars, "Stands lost on average", "side", ["stands", "points", "wiped out"]);
     for (index, side) in fight.sides.iter().enumerate() {
-        let (gauge, metric) = (STANDS_LOST + index, |name| for_side(index, name));
-        let mean = answer.stands_lost(index, odds, gauge);
+        let (gauge, metric) = (STANDS_LOST + index, |name| for_side(Side::BOTH[index], name));
+        let mean = answer.stands_lost(Side::BOTH[index], odds, gauge);
         let points = side.troop.points_a_stand().map(|each| mean.map(|stands| stands * each));
         if let Some(points) = points {
             answer.single(&metric("mean_points_lost"), points);

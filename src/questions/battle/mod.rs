@@ -22,7 +22,7 @@ const TOPIC: &str = "Orders, shooting, combat and terrain";
 
 impl Answer {
     /// Owns up to whatever a unit can do that the figures leave out.
-    pub(super) fn admit(&mut self, unit: &Profile) {
+    pub(super) fn warn_unmodelled(&mut self, unit: &Profile) {
         if unit.is_special {
             let modelled = words::list(unit.traits.iter().map(|known| known.id()));
             let rest = if modelled.is_empty() { modelled } else { format!(", beyond the trait {modelled}") };

@@ -1,6 +1,6 @@
 use super::{TOPIC, ground_words};
 use crate::answer::{Answer, Mark, Panel, words};
-use crate::chance::{Figure, Odds, Process, RESULT, Unit};
+use crate::chance::{Figure, FigureKind, Odds, Process, Returned};
 use crate::error::{Result, disallow, ensure};
 use crate::game::battle::command::{Commander, Situation};
 use crate::game::battle::orders::{self, BLUNDER, Circumstance, FIRST_ROLL_BLUNDERS, ORDERS};
@@ -132,7 +132,8 @@ impl Question for Orders {
             let odds = engine.run(&process);
             let (mean, none) = tell(&mut answer, &rules, &process, &odds);
             if let Some(need) = spell {
-                let cast = |bonus: i32| engine.run_once(|dice| casts(&rules, need - bonus, dice).into()).is(RESULT, 1);
+                let cast =
+                    |bonus: i32| engine.run_once(|dice| casts(&rules, need - bonus, dice).into()).is(Returned, 1);
                 let (plain, helped) = (cast(0), cast(spell_modifier));
                 answer.single("cast", helped);
                 answer.single("cast_unaided", plain);
@@ -157,7 +158,7 @@ impl Orders {
         let (ground_id, ground) = rules.ground(&self.ground)?;
         let (weather_id, weather) = rules.weather_named(self.weather.as_deref())?;
         ground.check_holds(&ground_id, &unit)?;
-        answer.admit(&unit);
+        answer.warn_unmodelled(&unit);
         if ground.halts {
             answer.caveat(
                 "This supposes that its first move takes it out; a move that ends there is its last. See `cross`.",
@@ -234,7 +235,7 @@ impl Orders {
 }
 
 /// Returns the mean number of orders, and the chance of none.
-fn tell(answer: &mut Answer, rules: &Rules, process: &orders::Orders, odds: &Odds) -> (Figure, Figure) {
+fn tell(answer: &mut Answer, rules: &Rules, process: &orders::Orders, odds: &Odds<usize>) -> (Figure, Figure) {
     let panel = answer.distribution("orders", odds, ORDERS, "orders");
     let (mean, none) = (answer.single("mean_orders", odds.mean(ORDERS)), odds.is(ORDERS, 0));
     let blunder = answer.single("blunder", odds.chance(BLUNDER, |_| true));
@@ -249,7 +250,7 @@ fn tell(answer: &mut Answer, rules: &Rules, process: &orders::Orders, odds: &Odd
 
     let modifiers = &process.turns[0].modifiers;
     for &(name, modifier) in modifiers {
-        answer.row("modifier", names::id(name), Figure::known(modifier, Unit::Signed));
+        answer.row("modifier", names::id(name), Figure::known(modifier, FigureKind::Signed));
     }
     let reasons = words::list(modifiers.iter().map(|(name, modifier)| format!("{modifier:+} for {name}")));
     let reasons = if reasons.is_empty() { reasons } else { format!(", with {reasons}") };

@@ -18,6 +18,7 @@ use crate::rules::Rules;
 use crate::rules::battle::Kind;
 use crate::rules::night::Activity;
 use crate::rules::terrain::{Ground, Weather};
+use crate::side::Side;
 
 /// What a turn's shooting does to a unit or a fieldwork
 #[derive(clap::Parser)]
@@ -87,7 +88,7 @@ impl Question for Shoot {
             shooters.push(Shooters { profile, units: 1, bonus: 0 });
         }
         shooters.retain(|group| group.units > 0);
-        shooters.iter().for_each(|group| answer.admit(&group.profile));
+        shooters.iter().for_each(|group| answer.warn_unmodelled(&group.profile));
         answer.start_case(&[
             ("unit", &unit_id(&self.unit)),
             ("target", &unit_id(&self.target)),
@@ -145,7 +146,7 @@ impl Range<'_> {
     }
 
     fn at_unit(self, mut answer: Answer, target: Troop, ground: &Ground) -> Result<Job> {
-        answer.admit(&target.profile);
+        answer.warn_unmodelled(&target.profile);
         answer.story.case.insert(0, format!("{} at {}", words::does(&self.subject, "shoot"), target.name()));
         let cover = |shooter: Kind| Cover::new(self.rules, ground, shooter, target.kind);
         // Where the cover depends on who shoots, the target has the least of it.
@@ -197,7 +198,7 @@ fn tell_of_unit(mut answer: Answer, engine: Engine, shooting: &Shooting, subject
     let odds = engine.run(shooting);
     let mean_hits = answer.single("mean_hits", odds.mean(HITS));
     let hits = answer.distribution("hits", &odds, HITS, "hits");
-    let mean_lost = answer.stands_lost(0, &odds, STANDS_LOST);
+    let mean_lost = answer.stands_lost(Side::First, &odds, STANDS_LOST);
     if let Some(points) = shooting.target.points_a_stand() {
         answer.single("mean_points_lost", mean_lost.map(|stands| stands * points));
     }

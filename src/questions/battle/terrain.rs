@@ -2,7 +2,7 @@ use itertools::Itertools;
 
 use super::TOPIC;
 use crate::answer::{Answer, Mark, Panel, words};
-use crate::chance::{Figure, Unit};
+use crate::chance::{Figure, FigureKind};
 use crate::error::Result;
 use crate::game::terrain::hierarchy::{Overlap, overlap};
 use crate::input::names::spoken;
@@ -98,7 +98,7 @@ impl Question for Terrain {
 }
 
 fn yes_no(holds: bool) -> Figure {
-    Figure::known(u8::from(holds), Unit::YesNo)
+    Figure::known(u8::from(holds), FigureKind::YesNo)
 }
 
 fn rows(answer: &mut Answer, rules: &Rules, id: &str, ground: &Ground) {
@@ -201,7 +201,7 @@ fn overlaps(answer: &mut Answer, rules: &Rules, grounds: &[(String, Ground)]) ->
             Overlap::Unranked => ("unranked".into(), "the article does not say which wins".into()),
         };
         answer.start_case(&[("ground", &first), ("other", &second)]);
-        answer.row("becomes", outcome, Figure::known(1, Unit::YesNo));
+        answer.row("becomes", outcome, Figure::known(1, FigureKind::YesNo));
         sentences.push(format!("Where {} and {} overlap, {result}.", spoken(first), spoken(second)));
         panel.add(format!("{first} + {second}"), [result]);
     }

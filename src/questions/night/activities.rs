@@ -3,7 +3,7 @@ use clap::ValueHint;
 use super::TOPIC;
 use crate::answer::{Answer, Cell, Mark, Panel, words};
 use crate::army::{Muster, Profile, break_point};
-use crate::chance::{Dice, Engine, Figure, RESULT, Unit};
+use crate::chance::{Dice, Engine, Figure, FigureKind, Returned};
 use crate::error::{Result, refuse};
 use crate::game::battle::Troop;
 use crate::game::battle::combat::{self, Fight, Fighters};
@@ -39,7 +39,7 @@ pub struct Activities {
 }
 
 /// The yardsticks, each without its activity and then with it.
-struct Bench {
+struct ActivityBaselines {
     rules: Rules,
     race: Race,
     /// With no activity, a last supper and fraternising.
@@ -97,7 +97,7 @@ impl Question for Activities {
         let volleys = |shooter| -> Result<_> {
             Ok([volley(shooter, 0)?, volley(shooter, rules.activities.inspection_modifier)?])
         };
-        let bench = Bench {
+        let bench = ActivityBaselines {
             rules: rules.clone(),
             fights: [fight(None)?, fight(Some(Activity::Supper))?, fight(Some(Activity::Fraternise))?],
             volleys: shooter.as_ref().map(volleys).transpose()?,
@@ -116,7 +116,7 @@ impl Question for Activities {
             "a general of Command {}, {} cm from his unit",
             general.command, rules.reference.general_distance
         ));
-        shooter.iter().chain([&side.troop.profile]).for_each(|unit| answer.admit(unit));
+        shooter.iter().chain([&side.troop.profile]).for_each(|unit| answer.warn_unmodelled(unit));
         answer.warnings.extend(library.warnings.iter().chain(army.iter().flat_map(|army| &army.warnings)).cloned());
         job(move |engine| bench.tell(answer, engine))
     }
@@ -128,7 +128,7 @@ type Gain = std::result::Result<(&'static str, [Figure; 2]), String>;
 /// An activity's cost in words, and as a measure if it has dice.
 type Cost = (String, Option<(&'static str, Figure)>);
 
-impl Bench {
+impl ActivityBaselines {
     fn gain(&self, engine: Engine, activity: Activity) -> Gain {
         let (rules, numbers) = (&self.rules, &self.rules.activities);
         let general = |free_range, has_sacrificed| {
@@ -149,10 +149,10 @@ impl Bench {
             }
             Activity::Inspection => {
                 let volleys = self.volleys.ok_or("no unit that shoots")?;
-                ("one-volleys-hits", volleys.map(|volley| engine.run_once(|dice| volley.fire(dice)).mean(RESULT)))
+                ("one-volleys-hits", volleys.map(|volley| engine.run_once(|dice| volley.fire(dice)).mean(Returned)))
             }
             Activity::Omens => {
-                let after = engine.run_once(|dice| self.break_point + omens(numbers, dice)).mean(RESULT);
+                let after = engine.run_once(|dice| self.break_point + omens(numbers, dice)).mean(Returned);
                 ("break-point", [Figure::number(self.break_point), after])
             }
             Activity::Sacrifice => ("general-orders", [general(0, false), general(0, true)]),
@@ -174,11 +174,11 @@ impl Bench {
         match activity {
             Activity::Council | Activity::Inspection => ("none".into(), None),
             Activity::Omens => {
-                let chance = engine.run_once(|dice| dice.passes(numbers.omens_need).into()).is(RESULT, 0);
+                let chance = engine.run_once(|dice| dice.passes(numbers.omens_need).into()).is(Returned, 0);
                 (format!("the break point falls {chance} of the time"), Some(("bad-omens", chance)))
             }
             Activity::Sacrifice => {
-                let chance = engine.run_once(|dice| gods_kill(numbers, forced_moves, dice).into()).is(RESULT, 1);
+                let chance = engine.run_once(|dice| gods_kill(numbers, forced_moves, dice).into()).is(Returned, 1);
                 let moves = words::count(forced_moves, "forced move");
                 (format!("the general dies {chance} of the time, given {moves}"), Some(("general-dies", chance)))
             }
@@ -212,14 +212,14 @@ impl Bench {
         for (activity, (gain, (cost, figure))) in Activity::ALL.into_iter().zip(measured) {
             let name = names::spoken(activity.id());
             answer.start_case(&[("race", &self.race.id), ("activity", &activity.id())]);
-            answer.single("gain_is_measured", Figure::known(u8::from(gain.is_ok()), Unit::YesNo));
+            answer.single("gain_is_measured", Figure::known(u8::from(gain.is_ok()), FigureKind::YesNo));
             match gain {
                 Ok((measure, [before, after])) => {
                     let change = answer.row("gain", measure, after.minus(before));
                     answer.row("before", measure, before);
                     answer.row("after", measure, after);
                     let share = (before.best() > 0.0)
-                        .then(|| change.map(|change| change / before.best()).with_unit(Unit::Chance));
+                        .then(|| change.map(|change| change / before.best()).with_kind(FigureKind::Chance));
                     shares.extend(share.map(|share| (name.clone(), answer.row("relative_gain", measure, share))));
                     let measure = names::spoken(measure).replace("volleys", "volley's");
                     gains.add(&name, [Cell::from(share), measure.into(), before.into(), after.into()]);

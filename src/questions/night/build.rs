@@ -1,7 +1,7 @@
 use super::TOPIC;
 use crate::answer::{Answer, Panel, words};
 use crate::army::Profile;
-use crate::chance::{Engine, Figure, Odds, Unit};
+use crate::chance::{Engine, Figure, FigureKind, Odds};
 use crate::error::{Result, disallow};
 use crate::game::NEVER;
 use crate::game::battle::Troop;
@@ -17,6 +17,7 @@ use crate::questions::battle::unit_id;
 use crate::questions::sides::Catalogues;
 use crate::questions::{Context, Job, Question, job};
 use crate::rules::Rules;
+use crate::side::Side;
 
 use crate::rules::fieldworks::Work;
 use crate::rules::terrain::{Ground, Weather};
@@ -112,7 +113,7 @@ impl Question for Build {
         answer.story.case.extend(self.materials.then(|| "materials given".into()));
         let haulers = if self.wagons > 0 { "wagon" } else { "hand" };
         answer.story.case.extend((self.haul > 0.0).then(|| format!("hauled {} cm by {haulers}", self.haul)));
-        answer.admit(&builders.profile);
+        answer.warn_unmodelled(&builders.profile);
         let lots = (f64::from(site.sections) / f64::from(work.price_sections)).ceil();
         let project = Project {
             id: id.to_owned(),
@@ -197,11 +198,11 @@ impl Project {
         })
     }
 
-    fn mishaps(&self, answer: &mut Answer, odds: &Odds) {
+    fn mishaps(&self, answer: &mut Answer, odds: &Odds<usize>) {
         if self.building.has_mishaps() {
             let (mishap, confused) =
                 (answer.single("mishap", odds.is(MISHAP, true)), answer.single("confused", odds.is(CONFUSED, true)));
-            let lost = answer.stands_lost(0, odds, STANDS_LOST);
+            let lost = answer.stands_lost(Side::First, odds, STANDS_LOST);
             answer.note(format!(
                 "They spring their own traps {mishap} of the time, are confused {confused} of the time, and lose {lost} stands on average."
             ));
@@ -209,7 +210,7 @@ impl Project {
     }
 
     /// Sets the price beside the builders' time and what the work saves in a charge.
-    fn worth(&self, answer: &mut Answer, engine: Engine, odds: &Odds) {
+    fn worth(&self, answer: &mut Answer, engine: Engine, odds: &Odds<usize>) {
         let labour = answer.single(
             "labour_cost",
             odds.mean_of(TIME_SPENT, |time| self.cost * f64::from(time) / f64::from(WHOLE_GAME)),
@@ -240,10 +241,11 @@ impl Project {
             };
             lost(0).minus(lost(1))
         });
-        let swing = answer.single("points_swing", fortified.minus(open).with_unit(Unit::Signed));
+        let swing = answer.single("points_swing", fortified.minus(open).with_kind(FigureKind::Signed));
         answer.headline("swing", "what it is worth in one charge, in points", swing);
         if let Some(price) = self.prices[0].filter(|&price| price > 0.0) {
-            let per_point = answer.single("swing_per_point", swing.map(|swing| swing / price).with_unit(Unit::Number));
+            let per_point =
+                answer.single("swing_per_point", swing.map(|swing| swing / price).with_kind(FigureKind::Number));
             answer.headline("swing a point", "what each point of its price returns in one charge", per_point);
         }
         let charger = charges[0].sides[0].troop.name();

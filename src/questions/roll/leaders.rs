@@ -1,6 +1,6 @@
 use super::faces;
 use crate::answer::{Answer, Mark, Panel, words};
-use crate::chance::TableTop;
+use crate::chance::RecordingDice;
 use crate::error::{Result, refuse};
 use crate::game::night::leaders::{Leaders, table_of};
 use crate::input::names::spoken;
@@ -8,7 +8,7 @@ use crate::questions::Context;
 use crate::questions::night::Staff;
 use crate::rules::night::Personality;
 
-pub fn brief(race: Option<&str>, staff: &Staff, context: &Context, mut table: TableTop) -> Result<Answer> {
+pub fn brief(race: Option<&str>, staff: &Staff, context: &Context, mut table: RecordingDice) -> Result<Answer> {
     let (rules, mut answer) = (context.rules, Answer::default());
     let (names, Some(race)) = staff.muster(context, race, &mut answer)? else {
         refuse!("give a race, or an army list that names one")

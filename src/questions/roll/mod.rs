@@ -11,7 +11,7 @@ use super::night::Staff;
 use super::scenario::Choices;
 use super::strategy::Pregame;
 use crate::answer::Answer;
-use crate::chance::TableTop;
+use crate::chance::RecordingDice;
 use crate::error::Result;
 
 #[derive(clap::Subcommand)]
@@ -32,7 +32,7 @@ pub enum Roll {
 impl Roll {
     /// The briefing, as an answer that has a story and no rows.
     pub fn brief(&self, context: &Context, seed: u64) -> Result<Answer> {
-        let table = TableTop::new(seed);
+        let table = RecordingDice::new(seed);
         match self {
             Self::Scenario(choices) => Ok(scenario::brief(&choices.generator(context.rules)?, table)),
             Self::Pregame(pregame) => pregame::brief(pregame, context, table),

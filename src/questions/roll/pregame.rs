@@ -3,7 +3,7 @@ use itertools::Itertools;
 use super::faces;
 use crate::answer::{Answer, Mark, Panel, words};
 use crate::army::Muster;
-use crate::chance::{Log, Process, Step, TableTop};
+use crate::chance::{Log, Process, RecordingDice, Step};
 use crate::error::Result;
 use crate::game::strategy::pregame::{self, Action, Opening, Side, Verdicts, WideField};
 use crate::input::names;
@@ -12,7 +12,7 @@ use crate::questions::sides::labels;
 use crate::questions::strategy::Pregame;
 use crate::rules::strategy::{EffectKind, Strategy};
 
-pub fn brief(asked: &Pregame, context: &Context, mut table: TableTop) -> Result<Answer> {
+pub fn brief(asked: &Pregame, context: &Context, mut table: RecordingDice) -> Result<Answer> {
     let (races, pregame, mut answer) = asked.load(context)?;
     let (labels, setting) = (labels(&races), &pregame.setting);
     let verdicts = contests(&mut answer, &pregame, &labels, &mut table);
@@ -47,7 +47,12 @@ pub fn brief(asked: &Pregame, context: &Context, mut table: TableTop) -> Result<
     )))
 }
 
-fn contests(answer: &mut Answer, pregame: &pregame::Pregame, labels: &[String; 2], table: &mut TableTop) -> Verdicts {
+fn contests(
+    answer: &mut Answer,
+    pregame: &pregame::Pregame,
+    labels: &[String; 2],
+    table: &mut RecordingDice,
+) -> Verdicts {
     let opening = Opening::in_full(pregame);
     let mut panel = Panel::new(Mark::Text, "", "strategy", [&labels[0], &labels[1], "result"]);
     let (mut verdicts, mut index) = (opening.start(), 0);

@@ -2,7 +2,7 @@ use itertools::Itertools;
 
 use super::faces;
 use crate::answer::{Answer, Mark, Panel, words};
-use crate::chance::TableTop;
+use crate::chance::RecordingDice;
 use crate::game::scenario::generator::*;
 use crate::input::names::{capitalise, spoken};
 
@@ -41,7 +41,7 @@ const MEANINGS: [(&str, &str); 27] = [
 ];
 const PLAYERS: [&str; 2] = ["you", "the opponent"];
 
-pub fn brief(generator: &Generator, mut table: TableTop) -> Answer {
+pub fn brief(generator: &Generator, mut table: RecordingDice) -> Answer {
     let (rules, mut answer) = (&generator.rules, Answer::default());
     let mut panel = Panel::new(Mark::Text, "", "roll for", ["dice", "result"]);
     let (mut results, mut thrown): (Vec<&str>, Vec<Vec<i32>>) = (Vec::new(), Vec::new());

@@ -2,13 +2,14 @@ use itertools::{Itertools, iproduct};
 
 use super::TOPIC;
 use crate::answer::{Answer, Mark, Panel, for_side, words};
-use crate::chance::{Engine, Figure, Unit};
+use crate::chance::{Engine, Figure, FigureKind};
 use crate::error::{Result, ensure};
 use crate::game::scenario::bid::{self, MARGIN};
 use crate::input::numbers::{measure, whole};
 use crate::questions::shapes::{RESULTS, signs};
 use crate::questions::{Context, Job, Question};
 use crate::rules::strategy::BidResult;
+use crate::side::Side;
 use crate::solver;
 
 /// The odds of a bid of Strategy Points, and the best mix of bids
@@ -107,7 +108,7 @@ impl Grid<'_> {
         let payoff = |own: usize, other: usize| self.asked.worth * self.edge(own, other) - (own as f64 - other as f64);
         let table = bids.clone().map(|own| bids.clone().map(|other| payoff(own, other)).collect()).collect();
         let found = solver::solve(&solver::Table(table))?;
-        answer.single("advantage", Figure::known(found.value, Unit::Signed));
+        answer.single("advantage", Figure::known(found.value, FigureKind::Signed));
         let weight =
             |side: usize, bid: usize| found.mixes[side].iter().find(|pair| pair.0 == bid).map_or(0.0, |pair| pair.1);
         let mean = bids.clone().map(|bid| (bid + 1) as f64 * weight(0, bid)).sum::<f64>();
@@ -118,8 +119,11 @@ impl Grid<'_> {
         let columns = bids.clone().map(|other| format!("against {}", other + 1));
         let mut even = Panel::new(Mark::Text, "A die pays for itself once winning is worth", "die", columns);
         for bid in bids.clone() {
-            let shares = [0, 1].map(|side| Figure::known(weight(side, bid), Unit::Chance));
-            mix.add(bid + 1, [0, 1].map(|side| answer.row(&for_side(side, "best_bid"), bid + 1, shares[side])));
+            let shares = [0, 1].map(|side| Figure::known(weight(side, bid), FigureKind::Chance));
+            mix.add(
+                bid + 1,
+                [0, 1].map(|side| answer.row(&for_side(Side::BOTH[side], "best_bid"), bid + 1, shares[side])),
+            );
             let break_even = |other: usize| {
                 let gain = self.edge(bid, other) - self.edge(bid - 1, other);
                 (gain > 1e-9).then(|| {

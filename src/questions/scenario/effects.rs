@@ -1,7 +1,7 @@
 //! The part of `scenario` that measures the rolls inside the effects, each given that its effect is in play.
 
 use crate::answer::{Answer, Mark, Panel, words};
-use crate::chance::{Dice, Engine, RESULT};
+use crate::chance::{Dice, Engine, Returned};
 use crate::game::NEVER;
 use crate::game::battle::spell::casts;
 use crate::game::scenario::effects::{self, GHOSTS, Mist, TURN, UNSTABLE_MAGIC, Wait};
@@ -26,18 +26,18 @@ pub fn measure(answer: &mut Answer, engine: Engine, generator: &Generator, spell
 
     panels.push(mist(answer, engine, rules));
     let odds = engine.run_once(|dice| effects::lightning(rules, dice));
-    answer.distribution("lightning_hits", &odds, RESULT, "hits");
+    answer.distribution("lightning_hits", &odds, Returned, "hits");
     notes.push(format!(
         "Lightning that strikes a unit scores {} hits on average before saves, and confuses it {} of the time.",
-        answer.single("mean_lightning_hits", odds.mean(RESULT)),
-        answer.single("lightning_confuses", odds.chance(RESULT, |hits| hits > 0))
+        answer.single("mean_lightning_hits", odds.mean(Returned)),
+        answer.single("lightning_confuses", odds.chance(Returned, |hits| hits > 0))
     ));
     magic(answer, engine, rules, spell, &mut panels, &mut notes);
 
-    let ghosts = answer.choices("ghosts", &engine.run_once(|dice| effects::ghosts(rules, dice)), RESULT, GHOSTS);
+    let ghosts = answer.choices("ghosts", &engine.run_once(|dice| effects::ghosts(rules, dice)), Returned, GHOSTS);
     panels.push(bars("On an ancient battlefield, whom the dead join in a combat", "ghosts", &ghosts));
     let mut table = |metric: &str, table: &DiceTable| {
-        answer.choices(metric, &engine.run_once(|dice| table.result(dice.d6())), RESULT, table.ids())
+        answer.choices(metric, &engine.run_once(|dice| table.result(dice.d6())), Returned, table.ids())
     };
     panels.push(bars("In an unstable warp, what appears each turn", "daemons", &table("daemons", &scenario.daemons)));
     for (locals, reactions) in rules.reactions.iter() {
@@ -74,15 +74,15 @@ fn magic(
     notes: &mut Vec<String>,
 ) {
     let flux = &rules.scenario.flux;
-    let states = answer.choices("flux", &engine.run_once(|dice| flux.result(dice.sum(2))), RESULT, flux.ids());
+    let states = answer.choices("flux", &engine.run_once(|dice| flux.result(dice.sum(2))), Returned, flux.ids());
     panels.push(bars("Magical flux, each turn", "flux", &states));
-    let in_flux = engine.run_once(|dice| effects::flux_spells(rules, spell, dice)).mean(RESULT);
-    let usually = engine.run_once(|dice| casts(rules, spell, dice).into()).mean(RESULT);
+    let in_flux = engine.run_once(|dice| effects::flux_spells(rules, spell, dice)).mean(Returned);
+    let usually = engine.run_once(|dice| casts(rules, spell, dice).into()).mean(Returned);
     answer.single("flux_mean_spells", in_flux);
     notes.push(format!(
         "A wizard casts a {spell}+ spell {in_flux} times a turn in magical flux, and {usually} without."
     ));
     let odds = engine.run_once(|dice| effects::unstable_magic(rules, spell, dice));
-    let results = answer.choices("unstable_magic", &odds, RESULT, UNSTABLE_MAGIC);
+    let results = answer.choices("unstable_magic", &odds, Returned, UNSTABLE_MAGIC);
     panels.push(bars(&format!("Unstable magic, for a {spell}+ spell"), "result", &results));
 }

@@ -8,6 +8,7 @@ use crate::game::scenario::rating::{Host, purchases};
 use crate::input::names;
 use crate::questions::sides::Catalogues;
 use crate::questions::{Context, Job, Question, job};
+use crate::side::Side;
 
 /// Two armies' strategy ratings, and what the points can buy
 #[derive(clap::Parser)]
@@ -71,9 +72,9 @@ impl Question for Rating {
         let rated = [0, 1].map(|side| hosts[side].rate(rules, &hosts[1 - side]));
         answer.start_case(&[("race", races[0]), ("opponent", races[1])]);
         let ratings = [0, 1].map(|side| {
-            let rating = answer.single(&for_side(side, "rating"), Figure::number(rated[side].rating));
+            let rating = answer.single(&for_side(Side::BOTH[side], "rating"), Figure::number(rated[side].rating));
             answer.headline(
-                names::spoken(&for_side(side, "rating")),
+                names::spoken(&for_side(Side::BOTH[side], "rating")),
                 format!("the rating of {}", labels[side]),
                 rating,
             );
@@ -82,8 +83,9 @@ impl Question for Rating {
 
         let mut sum = Panel::new(Mark::Bars, "Strategy Points", "for", &labels).drawing(2);
         for (line, &(id, _)) in rated[0].items.iter().enumerate() {
-            let points =
-                [0, 1].map(|side| answer.row(&for_side(side, "item"), id, Figure::number(rated[side].items[line].1)));
+            let points = [0, 1].map(|side| {
+                answer.row(&for_side(Side::BOTH[side], "item"), id, Figure::number(rated[side].items[line].1))
+            });
             if points.iter().any(|points| points.best() != 0.0) {
                 sum.add(names::spoken(id), points);
             }
@@ -94,7 +96,9 @@ impl Question for Rating {
         for (line, (id, _)) in bought[0].into_iter().enumerate() {
             shop.add(
                 names::spoken(id),
-                [0, 1].map(|side| answer.row(&for_side(side, "can_buy"), id, Figure::number(bought[side][line].1))),
+                [0, 1].map(|side| {
+                    answer.row(&for_side(Side::BOTH[side], "can_buy"), id, Figure::number(bought[side][line].1))
+                }),
             );
         }
         answer.story.panels.extend([sum, shop]);

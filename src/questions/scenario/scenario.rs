@@ -9,6 +9,7 @@ use crate::input::names;
 use crate::input::numbers::whole;
 use crate::questions::{Context, Job, Question, job};
 use crate::rules::Rules;
+use crate::side::Side;
 
 /// What the Scenario Generator turns up, in one game or a season
 #[derive(clap::Parser)]
@@ -106,7 +107,7 @@ impl Question for Scenario {
 
 struct Results<'a> {
     generator: &'a Generator,
-    odds: Odds,
+    odds: Odds<usize>,
     games: i32,
     answer: Answer,
 }
@@ -180,11 +181,11 @@ impl Results<'_> {
         let (generator, odds) = (self.generator, &self.odds);
         let ids = || generator.objectives.iter().map(String::as_str);
         let [own, _] = [0, 1].map(|side| {
-            let chances = self.answer.choices(&for_side(side, "objective"), odds, OBJECTIVE + side, ids());
+            let chances = self.answer.choices(&for_side(Side::BOTH[side], "objective"), odds, OBJECTIVE + side, ids());
             for (index, id) in
                 (0..).zip(ids()).filter(|(_, id)| generator.rules.scenario.game_ending.contains(&(*id).into()))
             {
-                self.answer.row(&for_side(side, "game_ending"), id, odds.is(GAME_ENDING + side, index));
+                self.answer.row(&for_side(Side::BOTH[side], "game_ending"), id, odds.is(GAME_ENDING + side, index));
             }
             chances
         });

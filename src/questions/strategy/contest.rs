@@ -2,7 +2,7 @@ use itertools::Itertools;
 
 use super::{Pools, TOPIC};
 use crate::answer::{Answer, Mark, Panel, words};
-use crate::chance::{Figure, Odds, Unit};
+use crate::chance::{Figure, FigureKind, Odds};
 use crate::error::Result;
 use crate::game::strategy::contest::{self, MARGIN, WIDEST_PRINTED_ATTACK};
 use crate::questions::shapes::{RESULTS, signs};
@@ -67,7 +67,7 @@ struct Pairing {
 }
 
 impl Asked {
-    fn rows(&self, answer: &mut Answer, opponent: &Race, odds: &Odds) -> Pairing {
+    fn rows(&self, answer: &mut Answer, opponent: &Race, odds: &Odds<usize>) -> Pairing {
         let Pools { pool, opponent_pool } = self.pools;
         let strategy = self.strategy.id();
         answer.start_case(&[
@@ -79,7 +79,7 @@ impl Asked {
         ]);
         let results = answer.results("result", signs(odds, MARGIN));
         let margins = answer.distribution("margin", odds, MARGIN, "margin");
-        answer.single("mean_margin", odds.mean(MARGIN).with_unit(Unit::Signed));
+        answer.single("mean_margin", odds.mean(MARGIN).with_kind(FigureKind::Signed));
 
         let rows = &self.rules.consequences[self.strategy].0;
         let side = |name: &str, sign: i32, band: crate::rules::tables::Band| {
@@ -116,7 +116,13 @@ impl Asked {
         format!("{} chance to win {}", words::possessive(&self.race.spoken()), self.strategy.title())
     }
 
-    fn against_one(&self, mut answer: Answer, opponent: &Race, contest: contest::Contest, odds: &Odds) -> Answer {
+    fn against_one(
+        &self,
+        mut answer: Answer,
+        opponent: &Race,
+        contest: contest::Contest,
+        odds: &Odds<usize>,
+    ) -> Answer {
         let Pairing { results, margins, bands, uncovered } = self.rows(&mut answer, opponent, odds);
         answer.story.case.insert(0, format!("{} v {}", self.race.label(), opponent.label()));
         answer.describe(format!(

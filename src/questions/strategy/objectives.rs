@@ -2,7 +2,7 @@ use itertools::Itertools;
 
 use super::TOPIC;
 use crate::answer::{Answer, words};
-use crate::chance::Unit;
+use crate::chance::FigureKind;
 use crate::error::{Result, ensure, refuse};
 use crate::game::strategy::objectives::{Ending, GRADES, OBJECTIVE_LEAD, Objective, Score};
 use crate::input::names;
@@ -105,7 +105,8 @@ impl Question for Objectives {
                 (names::spoken(name), answer.bin("grade", name, among(index..index + 1)))
             };
             let grades = GRADES.into_iter().enumerate().map(grade).collect_vec();
-            let mean = odds.mean_of(OBJECTIVE_LEAD, |lead| ending.fixed_lead + f64::from(lead)).with_unit(Unit::Signed);
+            let mean =
+                odds.mean_of(OBJECTIVE_LEAD, |lead| ending.fixed_lead + f64::from(lead)).with_kind(FigureKind::Signed);
             answer.single("mean_lead", mean);
 
             answer.story.case.extend([describe(&scores[0], "you"), describe(&scores[1], "the opponent")]);

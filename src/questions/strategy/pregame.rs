@@ -1,6 +1,6 @@
 use super::TOPIC;
 use crate::answer::{Answer, Mark, Panel, for_side, words};
-use crate::chance::{Figure, Odds, Unit};
+use crate::chance::{Figure, FigureKind, Odds};
 use crate::error::Result;
 use crate::game::strategy::pregame::{self, Measure, SHOWN_TURNS, gauge};
 use crate::input::names;
@@ -8,6 +8,7 @@ use crate::questions::sides::{Sides, allocation, allocation_id, allocation_words
 use crate::questions::{Context, Job, Question, job};
 use crate::rules::Race;
 use crate::rules::strategy::{EffectKind, Strategy};
+use crate::side::Side;
 
 /// The whole pre-battle procedure, and what it costs each army
 #[derive(clap::Parser)]
@@ -93,7 +94,7 @@ impl Results<'_> {
 
     fn tell(&self, mut answer: Answer, races: &[Race; 2]) -> Answer {
         let attacks = answer.choices("role", &self.odds, gauge::ATTACKER, ["attacker", "defender"])[0].1;
-        let advantage = answer.single("advantage", self.amount(gauge::ADVANTAGE).with_unit(Unit::Signed));
+        let advantage = answer.single("advantage", self.amount(gauge::ADVANTAGE).with_kind(FigureKind::Signed));
         let own = words::possessive(&races[0].spoken());
         answer.priced = true;
         answer.headline("advantage", format!("{own} advantage in VP"), advantage);
@@ -103,7 +104,7 @@ impl Results<'_> {
         self.losses(&mut answer, &own);
         self.effects(&mut answer);
         let lead = if advantage.best() < 0.0 { "behind" } else { "ahead" };
-        let size = advantage.map(|value| value * advantage.best().signum()).with_unit(Unit::Number);
+        let size = advantage.map(|value| value * advantage.best().signum()).with_kind(FigureKind::Number);
         let starts = words::verb(&races[0].name, "start");
         answer.conclude(format!(
             "{} {attacks} of the time and {starts} {size} VP {lead} on average.",
@@ -123,9 +124,9 @@ impl Results<'_> {
             );
             if absent.trials > 0 {
                 let share = answer.row(
-                    &for_side(side, "on_table"),
+                    &for_side(Side::BOTH[side], "on_table"),
                     turn,
-                    absent.map(|points| (1.0 - points / total).clamp(0.0, 1.0)).with_unit(Unit::Chance),
+                    absent.map(|points| (1.0 - points / total).clamp(0.0, 1.0)).with_kind(FigureKind::Chance),
                 );
                 if side == 0 { panel.add(turn, [share]) } else { panel.rows[turn - 1].1[1] = share.into() }
             }
@@ -137,7 +138,7 @@ impl Results<'_> {
         let mut panel =
             Panel::new(Mark::Bars, format!("Advantage to {} in VP, by strategy", self.labels[0]), "strategy", ["VP"]);
         for strategy in Strategy::ALL {
-            let part = self.amount(gauge::BY_STRATEGY + strategy as usize).with_unit(Unit::Signed);
+            let part = self.amount(gauge::BY_STRATEGY + strategy as usize).with_kind(FigureKind::Signed);
             panel.add(strategy.title(), [answer.row("advantage_by_strategy", strategy.id(), part)]);
         }
         answer.show(panel);
@@ -156,7 +157,7 @@ impl Results<'_> {
             rolled_only(self.odds.chance(gauge::ADVANTAGE, |bin| sign * f64::from(bin) * width >= f64::from(draw)))
         });
         for (side, chance) in beyond.into_iter().enumerate() {
-            answer.single(&for_side(side, "ahead_by_a_draw"), chance);
+            answer.single(&for_side(Side::BOTH[side], "ahead_by_a_draw"), chance);
         }
         answer.note(format!(
             "A single game typically lands {spread} VP from that average. {} {draw} VP or more ahead {} of the time, and as far behind {}.",
@@ -170,7 +171,7 @@ impl Results<'_> {
         answer.distribution("defender_units_never_arrive", odds, gauge::DEFENDER_NEVER_ARRIVE, "units");
         let mut panel = Panel::new(Mark::Text, "", "on average", &self.labels);
         let mut add = |metric: &str, label: &str, figure: &dyn Fn(usize) -> Figure| {
-            let figures = [0, 1].map(|side| answer.single(&for_side(side, metric), figure(side)));
+            let figures = [0, 1].map(|side| answer.single(&for_side(Side::BOTH[side], metric), figure(side)));
             panel.add(label, figures);
             figures[0]
         };
@@ -199,7 +200,7 @@ impl Results<'_> {
             let chance = |effect: EffectKind| {
                 self.odds.chance(gauge::of(side, Measure::Effects), |bits| bits >> effect as i32 & 1 == 1)
             };
-            EffectKind::ALL.map(|effect| answer.row(&for_side(side, "effect"), effect.id(), chance(effect)))
+            EffectKind::ALL.map(|effect| answer.row(&for_side(Side::BOTH[side], "effect"), effect.id(), chance(effect)))
         });
         for (index, effect) in EffectKind::ALL
             .into_iter()

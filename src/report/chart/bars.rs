@@ -32,7 +32,7 @@ fn heading(canvas: &mut Canvas, panel: &Panel) {
 
 /// A label stands past the whisker, so where that is a range and not noise, it names the ends too.
 fn value_label(figure: Figure) -> String {
-    let end = |value| words::brief(&Figure::known(value, figure.unit));
+    let end = |value| words::brief(&Figure::known(value, figure.kind));
     match figure.trials == 0 && figure.high > figure.low {
         true => format!("{figure} ({} to {})", end(figure.low), end(figure.high)),
         false => figure.to_string(),

@@ -49,9 +49,9 @@ pub fn heat(canvas: &mut Canvas, panel: &Panel, neutral: Option<f64>, neighbours
         canvas.skip(height);
     }
     if size < 8.0 {
-        let unit = panel.figures().next().map_or(crate::chance::Unit::Number, |figure| figure.unit);
+        let kind = panel.figures().next().map_or(crate::chance::FigureKind::Number, |figure| figure.kind);
         let leans = if neutral.is_some() { [-1.0, 0.0, 1.0] } else { [0.0, 0.5, 1.0] };
-        canvas.legend(leans.map(|lean| (words::value(origin + lean * reach, unit), palette::diverging(lean, NEUTRAL))));
+        canvas.legend(leans.map(|lean| (words::value(origin + lean * reach, kind), palette::diverging(lean, NEUTRAL))));
     }
 }
 

@@ -6,7 +6,7 @@ use plotters::style::text_anchor::HPos;
 use super::canvas::{Canvas, Font, LEFT, Point, RIGHT, Scale, span};
 use super::palette::{self, GRID};
 use crate::answer::{Panel, words};
-use crate::chance::{Figure, Unit};
+use crate::chance::{Figure, FigureKind};
 
 const HEIGHT: f64 = 300.0;
 const VALUE: Font = Font { size: 12.0, ..Font::LABEL };
@@ -32,10 +32,11 @@ pub fn lines(canvas: &mut Canvas, panel: &Panel) {
         .map(|row| (row.0.parse().unwrap_or(0.0), row))
         .sorted_by(|a: &(f64, _), b| a.0.total_cmp(&b.0))
         .collect_vec();
-    let unit = panel.figures().next().map_or(Unit::Number, |figure| figure.unit);
+    let kind = panel.figures().next().map_or(FigureKind::Number, |figure| figure.kind);
     let ticks = ticks(span(panel.figures()));
-    let tick_text =
-        |tick: f64| if unit == Unit::Chance { words::number(tick * 100.0) + "%" } else { words::value(tick, unit) };
+    let tick_text = |tick: f64| {
+        if kind == FigureKind::Chance { words::number(tick * 100.0) + "%" } else { words::value(tick, kind) }
+    };
     let left = LEFT + ticks.iter().map(|&tick| Font::SMALL.width(&tick_text(tick))).fold(0.0, f64::max) + 8.0;
     let (top, bottom) = (canvas.y + 20.0, canvas.y + 20.0 + HEIGHT);
     let across = Scale::new((rows[0].0, rows[rows.len() - 1].0), (left + 28.0, RIGHT - 28.0));

@@ -30,7 +30,7 @@ pub fn story(cases: &Cases) -> Result<Story> {
 /// The change in a figure: exact where both sides are, and nothing at all where the whole case is untouched.
 pub fn change(new: Figure, old: Figure, untouched: bool) -> Figure {
     let difference = new.minus(old);
-    difference.exact.or(untouched.then_some(0.0)).map_or(difference, |exact| Figure::known(exact, difference.unit))
+    difference.exact.or(untouched.then_some(0.0)).map_or(difference, |exact| Figure::known(exact, difference.kind))
 }
 
 /// What the main figure is called in a sentence that spans all the cases.

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{change, is_numeric, main_phrase};
 use crate::answer::{Mark, Panel, Story};
-use crate::chance::{Figure, Unit};
+use crate::chance::{Figure, FigureKind};
 use crate::error::Result;
 use crate::input::names::capitalise;
 use crate::report::frame::{Pivot, pivot};
@@ -71,7 +71,7 @@ fn line_or_bars(grid: &Pivot) -> Mark {
 }
 
 fn heat(figure: Figure) -> Mark {
-    Mark::Heat((figure.unit == Unit::Signed).then_some(0.0))
+    Mark::Heat((figure.kind == FigureKind::Signed).then_some(0.0))
 }
 
 /// Adds each variant's change from the first column.
@@ -94,16 +94,16 @@ fn with_changes(cases: &Cases, mut panel: Panel) -> Panel {
 fn before_and_after(cases: &Cases) -> Result<Vec<Panel>> {
     let headlines =
         || cases.all.iter().flat_map(|case| case.answer.headlines.iter().map(move |headline| (case, headline)));
-    let mut units = Vec::new();
-    headlines().for_each(|(_, headline)| units.extend(Some(headline.figure.unit).filter(|unit| !units.contains(unit))));
-    let one_kind = |unit| {
-        let alike = headlines().filter(|(_, headline)| headline.figure.unit == unit);
+    let mut kinds = Vec::new();
+    headlines().for_each(|(_, headline)| kinds.extend(Some(headline.figure.kind).filter(|kind| !kinds.contains(kind))));
+    let one_kind = |kind| {
+        let alike = headlines().filter(|(_, headline)| headline.figure.kind == kind);
         let cells = alike
             .map(|(case, headline)| (headline.label.as_str(), variant(cases, case), headline.figure))
             .collect_vec();
         Ok(with_changes(cases, panel(Mark::Bars, "", "figure", &pivot(&cells)?)))
     };
-    units.into_iter().map(one_kind).collect()
+    kinds.into_iter().map(one_kind).collect()
 }
 
 fn one_key(cases: &Cases, shown: &[&Case], title: &str) -> Result<Vec<Panel>> {
@@ -112,23 +112,23 @@ fn one_key(cases: &Cases, shown: &[&Case], title: &str) -> Result<Vec<Panel>> {
     };
     let cells = headlines().map(|(value, headline)| (value, headline.label.as_str(), headline.figure)).collect_vec();
     let mut grid = pivot(&cells)?;
-    let (key, unit) = (&cases.keys[0], cells[0].2.unit);
+    let (key, kind) = (&cases.keys[0], cells[0].2.kind);
     if grid.columns.len() > MOST_LINES {
-        let rest = cells.iter().filter(|cell| cell.1 != cells[0].1 && cell.2.unit == cells[1].2.unit);
+        let rest = cells.iter().filter(|cell| cell.1 != cells[0].1 && cell.2.kind == cells[1].2.kind);
         let rest = rest.map(|&(value, label, figure)| (label, value, figure)).collect_vec();
         grid.columns.truncate(1);
         let detail = panel(heat(cells[1].2), &format!("In detail, by {key}"), "", &pivot(&rest)?);
         return Ok(vec![panel(line_or_bars(&grid), title, key, &grid), detail]);
     }
     let alike =
-        grid.columns.iter().take_while(|column| column.1.iter().flatten().all(|figure| figure.unit == unit)).count();
+        grid.columns.iter().take_while(|column| column.1.iter().flatten().all(|figure| figure.kind == kind)).count();
     let is_contest = grid.columns.iter().take(3).map(|column| &column.0).eq(["win", "tie", "loss"]);
     Ok(vec![match line_or_bars(&grid) {
         Mark::Bars if is_contest => panel(Mark::Stacked, "", key, &grid).drawing(3),
-        Mark::Bars if unit == Unit::Chance && alike == 2 => panel(Mark::Bars, "", key, &grid).drawing(2).ranked(),
+        Mark::Bars if kind == FigureKind::Chance && alike == 2 => panel(Mark::Bars, "", key, &grid).drawing(2).ranked(),
         Mark::Bars => panel(Mark::Bars, title, key, &grid).drawing(1).ranked(),
         lines => {
-            let drawn = if unit == Unit::Chance { alike } else { 1 };
+            let drawn = if kind == FigureKind::Chance { alike } else { 1 };
             panel(lines, if drawn == 1 { title } else { "" }, key, &grid).drawing(drawn)
         }
     }])

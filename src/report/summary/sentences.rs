@@ -112,8 +112,8 @@ pub fn comparison(cases: &Cases, story: &mut Story) {
             }
         }
         // Chances and amounts cannot be ranked together, so the main figure's kind goes first.
-        let main_unit = cases.all[0].answer.headlines[0].figure.unit;
-        let size = |step: &&Move| (step.headline.figure.unit == main_unit, (step.change.best().abs() * 1e9) as i64);
+        let main_kind = cases.all[0].answer.headlines[0].figure.kind;
+        let size = |step: &&Move| (step.headline.figure.kind == main_kind, (step.change.best().abs() * 1e9) as i64);
         let largest = moves.iter().filter(|step| is_real(step.change)).rev().max_by_key(size);
         let moved =
             moves.iter().filter(|step| is_real(step.change)).map(|step| &step.headline.label).unique().collect_vec();

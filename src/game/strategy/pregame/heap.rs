@@ -6,7 +6,7 @@
 use super::ledger::{Field, Ledger};
 use super::sums::{STRANDED, SideSums, Sums, WIDEST_BIN};
 use super::{Pregame, third};
-use crate::chance::{Moments, Tray};
+use crate::chance::{BulkDice, Moments};
 use crate::game::strategy::contest::Contest;
 use crate::rules::strategy::Priced;
 
@@ -55,7 +55,7 @@ pub struct Heap<'a, const W: usize> {
 
 impl<const W: usize> Heap<'_, W> {
     #[inline(always)]
-    pub fn play(&self, trials: u64, dice: &mut Tray, desk: &mut Desk, sums: &mut Sums) {
+    pub fn play(&self, trials: u64, dice: &mut BulkDice, desk: &mut Desk, sums: &mut Sums) {
         let [first, second] = &self.ledger.sides;
         let per_point_turn = self.field.prices[Priced::Absence] / f64::from(self.turns);
         let bins_a_point = 1.0 / self.pregame.bin_width();
@@ -87,7 +87,7 @@ impl<const W: usize> Heap<'_, W> {
 
     /// Returns what they are worth in each trial.
     #[inline(always)]
-    fn flat_contests(&self, size: usize, dice: &mut Tray, sums: &mut Sums) -> Batch<f64> {
+    fn flat_contests(&self, size: usize, dice: &mut BulkDice, sums: &mut Sums) -> Batch<f64> {
         let mut worths = [0.0; BATCH];
         for Flat { strategy, contest, outcomes } in self.flats {
             let own: Batch<u8> = dice.hits_each(contest.dice[0], contest.success);
@@ -104,7 +104,14 @@ impl<const W: usize> Heap<'_, W> {
 
     /// Rolls one side's remaining losses and its arrivals. Returns the points in reserve, summed over the turns.
     #[inline(always)]
-    fn battle(&self, index: usize, size: usize, dice: &mut Tray, desk: &mut Desk, sums: &mut SideSums) -> Batch<f64> {
+    fn battle(
+        &self,
+        index: usize,
+        size: usize,
+        dice: &mut BulkDice,
+        desk: &mut Desk,
+        sums: &mut SideSums,
+    ) -> Batch<f64> {
         let (side, force, turns) = (&self.ledger.sides[index], &self.field.forces[index], self.turns as usize);
         let role = usize::from(index != usize::from(self.attacker));
         if (side.reserve | side.unrolled | side.flank).is_empty() && !side.is_stricken() {
@@ -153,7 +160,7 @@ impl<const W: usize> Heap<'_, W> {
 
     /// Books each piece's points under the turn of its arrival.
     #[inline(always)]
-    fn roll_reserves(&self, index: usize, size: usize, dice: &mut Tray, desk: &mut Desk) {
+    fn roll_reserves(&self, index: usize, size: usize, dice: &mut BulkDice, desk: &mut Desk) {
         let (side, force, turns) = (&self.ledger.sides[index], &self.field.forces[index], self.turns);
         desk.waiting.clear();
         for piece in (side.reserve | side.unrolled).pieces() {

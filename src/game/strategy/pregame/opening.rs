@@ -43,12 +43,13 @@ pub fn attacker(margin: i32, tie: AttackTie, dice: &mut impl Dice) -> Option<u8>
 
 impl Process for Opening<'_> {
     type State = Verdicts;
+    type Metric = usize;
 
     fn start(&self) -> Verdicts {
         Verdicts::default()
     }
 
-    fn step(&self, state: &Verdicts, dice: &mut impl Dice, _: &mut Log) -> Step<Verdicts> {
+    fn step(&self, state: &Verdicts, dice: &mut impl Dice, _: &mut Log<usize>) -> Step<Verdicts> {
         let (mut verdicts, strategy, setting) =
             (*state, self.strategies[usize::from(state.next)], &self.pregame.setting);
         let margin = self.pregame.contests[strategy as usize].margin(dice);

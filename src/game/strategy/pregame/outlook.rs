@@ -11,7 +11,7 @@ use crate::rules::strategy::Strategy;
 
 #[derive(Default)]
 pub struct Outlook {
-    pub tally: Tally<f64>,
+    pub tally: Tally<usize, f64>,
     /// The mean of each amount.
     pub amounts: BTreeMap<usize, f64>,
 }

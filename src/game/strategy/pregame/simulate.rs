@@ -9,7 +9,7 @@ use super::heap::{Desk, Flat, Heap};
 use super::ledger::Field;
 use super::opening::Opening;
 use super::sums::{BINS_A_DRAW, Sums};
-use crate::chance::{Counts, Engine, Odds, Stream, Tray};
+use crate::chance::{BulkDice, Counts, Engine, Odds, Stream};
 use crate::game::strategy::length::TURNS;
 use crate::rules::strategy::Strategy;
 
@@ -20,7 +20,7 @@ impl Pregame {
         f64::from(self.setting.rules.victory.minor) / BINS_A_DRAW
     }
 
-    pub fn simulate(&self, engine: Engine) -> Odds {
+    pub fn simulate(&self, engine: Engine) -> Odds<usize> {
         let rolled = match self.setting.armies.iter().map(|army| army.pieces.len()).max() {
             Some(0..=32) => self.roll::<1>(engine),
             Some(33..=64) => self.roll::<2>(engine),
@@ -30,11 +30,11 @@ impl Pregame {
         Odds { trials: engine.trials, rolled, exact: None }
     }
 
-    fn roll<const W: usize>(&self, engine: Engine) -> Counts {
+    fn roll<const W: usize>(&self, engine: Engine) -> Counts<usize> {
         let field = Field::<W>::new(&self.setting, self.setting.rules.stated_prices());
         let (opening, flats) = (Opening::merged(self), [0, 1].map(|attacker| self.flats(&field, attacker)));
         engine.roll_blocks(BLOCK, |stream: &mut Stream, trials| {
-            let (mut tray, mut sums) = (Tray::new(stream), Sums::new());
+            let (mut tray, mut sums) = (BulkDice::new(stream), Sums::new());
             for (turns, trials) in tray.stream.play(&*self.setting.rules.length, trials).tally.bins(TURNS) {
                 let mut desk = Desk::new(turns);
                 for (verdicts, trials) in tray.stream.play(&opening, trials).paused {

@@ -99,7 +99,7 @@ impl Sums {
         self.reaching_turn.iter_mut().take(turns as usize).for_each(|reaching| *reaching += trials);
     }
 
-    pub fn into_counts(mut self, flats: &[Vec<Flat>; 2], trials: u64) -> Counts {
+    pub fn into_counts(mut self, flats: &[Vec<Flat>; 2], trials: u64) -> Counts<usize> {
         for (flat, margins) in flats
             .iter()
             .zip(&self.margins)

@@ -2,18 +2,18 @@
 
 use super::{Dice, Log, Process, Roll, Step, Stream};
 
-pub struct TableTop {
+pub struct RecordingDice {
     stream: Stream,
     faces: Vec<Vec<i32>>,
 }
 
 /// One step of a game: the faces of each pool rolled, and what the rule made of them.
-pub struct Throw {
+pub struct Throw<M> {
     pub faces: Vec<Vec<i32>>,
-    pub log: Log,
+    pub log: Log<M>,
 }
 
-impl TableTop {
+impl RecordingDice {
     pub fn new(seed: u64) -> Self {
         Self { stream: Stream::new(seed, 0), faces: Vec::new() }
     }
@@ -24,7 +24,7 @@ impl TableTop {
     }
 
     /// Plays one trial, and returns its steps.
-    pub fn play<P: Process>(&mut self, process: &P) -> Vec<Throw> {
+    pub fn play<P: Process>(&mut self, process: &P) -> Vec<Throw<P::Metric>> {
         let (mut state, mut throws) = (process.start(), Vec::new());
         loop {
             let mut log = Log::default();
@@ -48,7 +48,7 @@ impl TableTop {
     }
 }
 
-impl Dice for TableTop {
+impl Dice for RecordingDice {
     fn roll(&mut self, roll: Roll) -> i32 {
         match roll {
             Roll::Sum { dice, sides } => self.throw(dice, sides).into_iter().sum(),

@@ -19,12 +19,15 @@ macro_rules! require {
     };
 }
 
+// It follows the macro, which it uses.
+mod battle;
+
 pub fn all(rules: &Rules) -> Checked {
     contests(rules)?;
     effects(rules)?;
     scoring(rules)?;
     scenario(rules)?;
-    battle(rules)
+    battle::all(rules)
 }
 
 fn contests(rules: &Rules) -> Checked {
@@ -160,40 +163,6 @@ fn scenario(rules: &Rules) -> Checked {
     require!(scenario.random_first_turn <= 100, "scenario.random_first_turn", "the limit is 100 turns");
     require!(rules.rating.honours.len() <= 20, "rating.honours", "the limit is 20 Battle Honours");
     rules.reactions.iter().try_for_each(|(id, table)| covers(table, 1..=6, || format!("reactions.{id}")))
-}
-
-fn battle(rules: &Rules) -> Checked {
-    known(&rules.editions, "edition", &rules.rulings.edition, || "rulings.edition".into())?;
-    covers(&rules.orders.blunders, 1..=6, || "orders.blunders".into())?;
-    for (id, ground) in rules.grounds.iter() {
-        let mut others = ground.carries.iter().chain(&ground.against_artillery).chain(&ground.under_road);
-        others.try_for_each(|other| known(&rules.grounds, "ground", other, || format!("grounds.{id}")))?;
-    }
-    for (id, table) in rules.leaders.iter() {
-        covers(table, 2..=12, || format!("leaders.{id}"))?;
-        require!(table.len() <= 32, format!("leaders.{id}"), "a table is limited to 32 rows");
-        table
-            .ids()
-            .try_for_each(|row| known(&rules.personalities, "personality", row, || format!("leaders.{id}.{row}")))?;
-    }
-    for id in &rules.activities.council_replaces {
-        known(&rules.personalities, "personality", id, || "activities.council_replaces".into())?;
-    }
-    let turns = rules.reference.enemy_distances.len();
-    require!((1..=20).contains(&turns), "reference.enemy_distances", "give a distance for each of 1 to 20 turns");
-    for (id, stage) in rules.stages.iter() {
-        stage
-            .mishap
-            .iter()
-            .try_for_each(|ground| known(&rules.grounds, "ground", ground, || format!("stages.{id}.mishap")))?;
-    }
-    for (id, work) in rules.works.iter() {
-        require!(work.stages.len() <= 20, format!("works.{id}.stages"), "the limit is 20 stages");
-        work.stages
-            .iter()
-            .try_for_each(|stage| known(&rules.stages, "stage", stage, || format!("works.{id}.stages")))?;
-    }
-    Ok(())
 }
 
 fn covers(table: &DiceTable, rolls: RangeInclusive<i32>, key: impl Fn() -> String) -> Checked {

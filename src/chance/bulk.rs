@@ -7,14 +7,14 @@ use super::kernel::LANES;
 const BYTES: usize = 4096;
 
 /// Serves dice that the vector kernel has rolled in bulk, one bit a die.
-pub struct Tray<'a> {
+pub struct BulkDice<'a> {
     pub stream: &'a mut Stream,
     /// By the number of faces that succeed: the rolled bits, and how many of them are spent.
     rolled: Box<[[u8; BYTES]; 7]>,
     spent: [usize; 7],
 }
 
-impl<'a> Tray<'a> {
+impl<'a> BulkDice<'a> {
     pub fn new(stream: &'a mut Stream) -> Self {
         Self { stream, rolled: Box::new([[0; BYTES]; 7]), spent: [8 * BYTES; 7] }
     }
