@@ -31,6 +31,8 @@ mod report;
 
 mod answer;
 
+mod study;
+
 mod game;
 
 mod solver;

@@ -1,15 +1,12 @@
-//! Worked examples with scripted dice, and the solver against the whole matrix.
+//! Worked examples with scripted dice.
 
 use super::battle::Troop;
 use super::battle::combat::{Fight, Fighters, RESULT, ROUNDS, STANDS_LOST};
-use super::strategy::allocation::{Arena, Score};
-use super::strategy::pregame::Setting;
-use crate::army::{Muster, Profile};
+use crate::army::Profile;
 use crate::chance::{Roll, Scripted};
 use crate::rules::Rules;
 use crate::rules::battle::Kind;
 use crate::rules::night::Personality;
-use crate::solver::{self, Game, Table};
 
 fn infantry() -> Fighters {
     Fighters::new(Troop::new(Profile::plain(Kind::Infantry)).unwrap()).unwrap()
@@ -47,22 +44,4 @@ fn thirteen_to_four_against_two_units_is_five_centimetres() {
     let sides = [infantry(), Fighters { units: 2, ..infantry() }];
     let fight = Fight::new(&rules, sides, Default::default(), Default::default()).unwrap();
     assert_eq!(fight.pursuit_modifier(1, 13 - 4, 0), 5);
-}
-
-#[test]
-fn the_double_oracle_agrees_with_the_full_matrix_for_a_pool_of_three() {
-    let rules = Rules::standard().set("strategy.pool_size", "3").unwrap();
-    for score in [Score::Vp, Score::Contests] {
-        let setting = Setting::new(&rules, [Muster::standard(&rules), Muster::standard(&rules)]).unwrap();
-        let arena = Arena::new(setting, score, 0..=3).unwrap();
-        let market = arena.market(rules.stated_prices()).unwrap();
-        for opponent in ["empire", "kislev", "bretonnia"] {
-            let duel = market.duel(["chaos", opponent].map(|race| rules.race(race).unwrap().modifiers));
-            let all: Vec<_> = duel.all_allocations().collect();
-            assert_eq!(all.len(), 84);
-            let matrix = all.iter().map(|own| all.iter().map(|other| duel.payoff(own, other)).collect()).collect();
-            let (quick, full) = (solver::solve(&duel).unwrap(), solver::solve(&Table(matrix)).unwrap());
-            assert!((quick.value - full.value).abs() < 1e-7, "{opponent}: {} against {}", quick.value, full.value);
-        }
-    }
 }

@@ -37,7 +37,7 @@ pub fn stem(text: &str) -> String {
 
 /// `tomb-kings` as `Tomb Kings`.
 pub fn title(id: &str) -> String {
-    id.split(['-', '_']).map(capitalise).join(" ")
+    id.split(['-', '_']).map(capitalise).join(" ").replace(" Of ", " of ")
 }
 
 /// `light-mist` as `light mist`.

@@ -46,6 +46,8 @@ pub static QUESTIONS: &[Entry] = &[
     entry::<night::Build>(),
 ];
 
+pub const USUAL_TRIALS: u64 = 1_000_000;
+
 pub struct Context<'a> {
     pub rules: &'a Rules,
     pub files: &'a Files,
@@ -69,6 +71,11 @@ trait Question: clap::Parser {
     /// Whether it proposes house rules, for `--save` to write.
     const PROPOSES: bool = false;
 
+    /// The trials for each case, unless the user gives a number.
+    fn trials(&self) -> u64 {
+        USUAL_TRIALS
+    }
+
     /// Checks the input quickly, and leaves all the dice to the job.
     fn prepare(self, context: &Context) -> Result<Job>;
 }
@@ -79,6 +86,8 @@ pub struct Entry {
     pub example: &'static str,
     pub rulings: &'static [&'static str],
     pub proposes: bool,
+    /// The default number of trials, which may depend on the arguments.
+    pub trials: fn(&ArgMatches) -> u64,
     pub command: fn() -> Command,
     pub prepare: fn(&ArgMatches, &Context) -> Result<Job>,
 }
@@ -90,6 +99,7 @@ const fn entry<Q: Question>() -> Entry {
         example: Q::EXAMPLE,
         rulings: Q::RULINGS,
         proposes: Q::PROPOSES,
+        trials: |matches| Q::from_arg_matches(matches).map_or(USUAL_TRIALS, |question| question.trials()),
         command: || Q::command().name(Q::NAME),
         prepare: |matches, context| Q::from_arg_matches(matches).map_err(Error::refused)?.prepare(context),
     }

@@ -25,8 +25,20 @@ const ALIASES: [(&str, &str); 12] = [
     ("kislevites", "kislev"),
 ];
 /// Armies that players field but the article does not list.
-const UNLISTED: [&str; 9] =
-    ["araby", "chaos dwarfs", "wood elves", "beastmen", "norse", "albion", "dogs of war", "ogre kingdoms", "goblins"];
+const UNLISTED: [&str; 12] = [
+    "araby",
+    "chaos dwarfs",
+    "wood elves",
+    "beastmen",
+    "norse",
+    "albion",
+    "dogs of war",
+    "ogre kingdoms",
+    "goblins",
+    "cathay",
+    "nippon",
+    "witch hunters",
+];
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -61,9 +73,16 @@ pub struct Race {
     pub modifiers: [i32; 7],
     /// The id of its personality table.
     pub leaders: String,
+    /// Whether it has a row in the racial table.
+    pub is_listed: bool,
 }
 
 impl Race {
+    /// An army that the racial table lacks, which plays with no modifiers.
+    pub fn unlisted(id: &str) -> Self {
+        Self { id: id.into(), name: names::title(id), modifiers: [0; 7], leaders: id.into(), is_listed: false }
+    }
+
     /// Its name within a sentence.
     pub fn spoken(&self) -> String {
         self.name.strip_prefix("The ").map_or_else(|| self.name.clone(), |rest| format!("the {rest}"))
@@ -105,6 +124,7 @@ impl Rules {
             name: row.name.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| names::title(id)),
             modifiers: if self.strategy.racial_modifiers { row.modifiers() } else { [0; 7] },
             leaders: row.leaders().unwrap_or(id).to_owned(),
+            is_listed: true,
         }
     }
 }

@@ -51,7 +51,7 @@ impl Staff {
         // A table that several races share, such as `undead`, may stand for a race.
         let as_table = |name: &str| {
             let id = context.rules.leaders.find("table", name).ok()?.0;
-            Some(Race { id: id.into(), name: names::title(id), modifiers: [0; 7], leaders: id.into() })
+            Some(Race::unlisted(id))
         };
         let race =
             race.map(|name| context.rules.race(name).or_else(|error| as_table(name).ok_or(error))).transpose()?;

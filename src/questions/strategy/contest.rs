@@ -144,7 +144,7 @@ impl Asked {
         ))
     }
 
-    fn against_each(&self, mut answer: Answer, opponents: &[Race], odds: &[Odds]) -> Answer {
+    fn against_each(&self, mut answer: Answer, opponents: &[Race], odds: &[Odds<usize>]) -> Answer {
         let pairings =
             opponents.iter().zip(odds).map(|(opponent, odds)| self.rows(&mut answer, opponent, odds)).collect_vec();
         let average = |part: fn(&Pairing) -> Figure| Figure::average(&pairings.iter().map(part).collect_vec());

@@ -82,7 +82,7 @@ impl Question for Pregame {
 struct Results<'a> {
     pregame: &'a pregame::Pregame,
     labels: [String; 2],
-    odds: Odds,
+    odds: Odds<usize>,
     /// By gauge.
     amounts: Vec<Option<Figure>>,
 }
