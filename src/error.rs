@@ -12,7 +12,7 @@ pub struct Error {
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Kind {
     Refused,
-    /// Well-formed, but the rules forbid it (cavalry in a wood). A sweep over `all` skips such cases.
+    /// Well-formed, but the rules forbid it (cavalry in a wood). A sweep leaves such cases out.
     Forbidden,
     Failed,
 }
@@ -39,6 +39,11 @@ impl Error {
 
     pub(crate) fn is_forbidden(&self) -> bool {
         self.kind == Kind::Forbidden
+    }
+
+    /// The same kind of error in other words.
+    pub(crate) fn reworded(self, message: impl fmt::Display) -> Self {
+        Self { message: message.to_string(), ..self }
     }
 
     /// Puts a file, line or key in front of the message.

@@ -16,11 +16,15 @@
 //! ```
 //!
 //! [`Rules`] holds house rules, [`Section::save_chart`] draws a chart and [`Report::write`] writes a whole report.
+//! The library also builds for WebAssembly, without [`Section::frame`] and the methods that write files.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
+// The native build finds what is truly unused. This one would also count all that only the command line calls.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
 // Each module imports only from those below it in this list.
+#[cfg(not(target_family = "wasm"))]
 mod cli;
 
 mod experiment;
@@ -49,11 +53,13 @@ mod error;
 mod limits;
 mod side;
 
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub use cli::main as cli_main;
 pub use error::Error;
 pub use experiment::{Ask, Experiment};
 /// The polars that [`Section::frame`] uses, so that callers need not match its version.
+#[cfg(not(target_family = "wasm"))]
 pub use polars;
 pub use report::{Format, Report, Section};
 pub use rules::Rules;

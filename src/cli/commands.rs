@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Arg, Args, Command, Subcommand, value_parser};
+use clap::{Arg, ArgAction, Args, Command, Subcommand, value_parser};
 use itertools::Itertools;
 
 use super::flags::{QuestionFlags, RuleFlags, RunFlags, format_parser};
@@ -43,7 +43,7 @@ pub enum Tool {
         #[command(flatten)]
         rules: RuleFlags,
     },
-    /// Write an experiment, house rules and an army list to start from
+    /// Write an experiment and a club's files to start from
     #[command(after_help = "Example:\n  warodds init my-club")]
     Init {
         /// Where to write them
@@ -71,6 +71,8 @@ fn question(entry: &Entry) -> Command {
     if entry.proposes {
         let save = Arg::new("save").long("save").value_name("FILE").value_parser(value_parser!(PathBuf));
         command = command.arg(save.help("Write the result as house rules, for --rules and --compare"));
+        let force = Arg::new("force").long("force").action(ArgAction::SetTrue).requires("save");
+        command = command.arg(force.help("Let --save replace a file that warodds did not write"));
     }
     QuestionFlags::augment_args(command)
         .about(about)

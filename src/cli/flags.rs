@@ -1,14 +1,14 @@
 //! The flags that every question shares.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueHint};
 
-use crate::error::{Result, ensure};
-use crate::experiment::{Ask, Experiment};
+use crate::error::Result;
+use crate::experiment::{Ask, Experiment, Flag};
 use crate::input::numbers;
-use crate::report::{self, Format};
+use crate::report::Format;
 use crate::rules::Rules;
 
 const FORMATS: [(&str, Format); 5] = [
@@ -53,9 +53,14 @@ impl RuleFlags {
     }
 
     /// These flags as they were typed.
-    pub fn words(&self) -> Vec<String> {
-        let files = self.rules.iter().map(|file| ["--rules".into(), file.display().to_string()]);
-        files.chain(self.set.iter().map(|(key, value)| ["--set".into(), format!("{key}={value}")])).flatten().collect()
+    fn typed(&self) -> Vec<Flag> {
+        let files = self.rules.iter().map(|file| Flag::new("--rules", file.display()));
+        files.chain(self.set.iter().map(|(key, value)| Flag::new("--set", format!("{key}={value}")))).collect()
+    }
+
+    /// Tells an experiment that its rules came from these flags.
+    pub fn record_in(&self, experiment: Experiment) -> Experiment {
+        experiment.rule_flags(self.typed(), &self.rules)
     }
 }
 
@@ -69,7 +74,7 @@ pub struct RunFlags {
     /// Write the whole report into this folder: pages, charts and data
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "Output")]
     pub out: Option<PathBuf>,
-    /// Trials for each case, as in 250000 or 10m [default: 1m]
+    /// Trials for each case, as in 250000 or 10m [default: the question's own; 1m for most]
     #[arg(long, value_name = "N", value_parser = numbers::trials, help_heading = "Dice")]
     trials: Option<u64>,
     /// Instead, roll until every chance is known within this: 0.001 or 0.1%
@@ -109,30 +114,22 @@ pub struct QuestionFlags {
 
 impl QuestionFlags {
     pub fn experiment(&self, ask: Ask) -> Result<Experiment> {
-        let (rules, mut words) = (self.common.rules.load()?, self.common.rules.words());
+        let rules = self.common.rules.load()?;
+        let (mut flags, mut files) = (self.common.rules.typed(), self.common.rules.rules.clone());
         let ask = self.sweep.iter().fold(ask, |ask, (key, values)| ask.sweep(key, values));
         let mut experiment = Experiment::new().ask(ask).rules(rules.clone());
         if let Some(file) = &self.compare {
             let name = file.file_stem().unwrap_or_default().to_string_lossy();
             let name = if name == "baseline" { "baseline (file)".into() } else { name };
             experiment = experiment.variant("baseline", rules.clone()).variant(name, rules.with_file(file)?);
-            words.extend(["--compare".into(), file.display().to_string()]);
+            flags.push(Flag::new("--compare", file.display()));
+            files.push(file.clone());
         }
-        Ok(self.common.apply(experiment).rule_flags(words))
+        Ok(self.common.apply(experiment).rule_flags(flags, &files))
     }
 
-    pub fn check_save(&self, path: &Path) -> Result<()> {
-        ensure!(
-            self.sweep.is_empty() && self.compare.is_none(),
-            "--save writes one result; leave out --sweep and --compare"
-        );
-        let is_input = self
-            .common
-            .rules
-            .rules
-            .iter()
-            .any(|file| path.exists() && file.canonicalize().ok() == path.canonicalize().ok());
-        ensure!(!is_input, "--save would overwrite the house rules in {}; give another name", path.display());
-        report::check_writable(path)
+    /// Whether there is only one case to answer.
+    pub fn is_single(&self) -> bool {
+        self.sweep.is_empty() && self.compare.is_none()
     }
 }

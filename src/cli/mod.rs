@@ -3,10 +3,11 @@
 mod commands;
 mod flags;
 mod init;
+mod outputs;
 mod progress;
 mod roll;
 
-use std::io::{ErrorKind, Write};
+use std::io::{BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -17,17 +18,18 @@ use crate::error::{Error, Result, ensure};
 use crate::experiment::{Ask, Experiment};
 use crate::input::text::printable;
 use crate::questions::{self, Entry};
-use crate::report::{self, Format, Report, Section};
+use crate::report::{Format, Report, Section, disk};
 use crate::rules::Rules;
 use commands::Tool;
 use flags::{QuestionFlags, RunFlags};
+use outputs::Outputs;
 
 /// Runs the `warodds` binary. Not part of the library's interface.
 #[doc(hidden)]
 pub fn main() -> ExitCode {
     // If this fails, Ctrl-C merely keeps its default action.
     let _ = ctrlc::set_handler(|| {
-        let _writing = report::finish_writing();
+        let _writing = disk::finish_writing();
         std::process::exit(130);
     });
     let mut command = commands::all();
@@ -44,15 +46,38 @@ pub fn main() -> ExitCode {
     ExitCode::from(if error.is_refusal() { 2 } else { 1 })
 }
 
-/// Colour is dropped for pipes and under `NO_COLOR`. A reader that has gone away is no error.
+/// Colour is dropped for pipes and under `NO_COLOR`.
 fn print(text: &str) -> Result<()> {
     let mut out = anstream::stdout().lock();
-    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+    printed(out.write_all(text.as_bytes()).and_then(|()| out.flush()))
+}
+
+/// A reader that has gone away is no error.
+fn printed(outcome: std::io::Result<()>) -> Result<()> {
+    match outcome {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(Error::failed(format!("could not print the results: {error}")))
         }
         _ => Ok(()),
     }
+}
+
+fn print_sections(sections: &[&Section], format: Format) -> Result<()> {
+    if format == Format::Table {
+        return print(&sections.iter().map(|section| section.coloured()).join("\n"));
+    }
+    let is_list = format == Format::Json && sections.len() > 1;
+    let [opening, between, closing] = if is_list { ["[\n", ",\n", "]\n"] } else { ["", "\n", ""] };
+    let mut out = BufWriter::with_capacity(1 << 16, std::io::stdout().lock());
+    let mut write_all = || {
+        for (index, section) in sections.iter().enumerate() {
+            out.write_all(if index == 0 { opening } else { between }.as_bytes())?;
+            section.write(format, &mut out)?;
+        }
+        out.write_all(closing.as_bytes())?;
+        out.flush()
+    };
+    printed(write_all())
 }
 
 fn tell(message: &str) {
@@ -63,36 +88,34 @@ fn warn(warnings: impl IntoIterator<Item = String>) {
     warnings.into_iter().unique().for_each(|warning| tell(&format!("warning: {warning}")));
 }
 
-fn render(section: &Section, format: Format) -> Result<String> {
-    if format == Format::Table { Ok(section.coloured()) } else { section.render(format) }
-}
-
 fn ask(entry: &Entry, matches: &ArgMatches) -> Result<()> {
     let flags = QuestionFlags::from_arg_matches(matches).map_err(Error::refused)?;
-    let save = entry.proposes.then(|| matches.get_one::<PathBuf>("save")).flatten();
     let experiment = flags.experiment(Ask::from_matches(&(entry.command)(), matches))?;
     warn(experiment.warnings());
     let plan = experiment.plan()?;
-    if let Some(chart) = &flags.chart {
-        report::check_chart_path(chart)?;
-        report::check_writable(chart)?;
-    }
-    if let Some(folder) = &flags.common.out {
-        report::check_folder(folder, &plan.questions())?;
-    }
-    if let Some(path) = save {
-        flags.check_save(path)?;
-    }
+    warn(plan.warnings());
+    let outputs = Outputs {
+        chart: flags.chart.as_deref(),
+        save: entry.proposes.then(|| matches.get_one::<PathBuf>("save")).flatten().map(PathBuf::as_path),
+        force: entry.proposes && matches.get_flag("force"),
+        report: match &flags.common.out {
+            Some(folder) => Some((folder, plan.report_files()?)),
+            None => None,
+        },
+    };
+    ensure!(outputs.save.is_none() || flags.is_single(), "--save writes one result; leave out --sweep and --compare");
+    outputs.check(&plan.inputs)?;
+
     let report = progress::watch(|progress| plan.run(progress))?;
     let section = &report.sections()[0];
     warn(section.warnings());
-    print(&render(section, flags.common.format)?)?;
-    if let Some(chart) = &flags.chart {
+    print_sections(&[section], flags.common.format)?;
+    if let Some(chart) = outputs.chart {
         section.save_chart(chart)?;
         tell(&format!("Wrote {}", chart.display()));
     }
-    if let Some((path, proposal)) = save.zip(section.proposal()) {
-        report::write_file(path, proposal.as_bytes())?;
+    if let Some((path, proposal)) = outputs.save.zip(section.proposal()) {
+        disk::write_file(path, proposal.as_bytes())?;
         tell(&format!("Wrote {}", path.display()));
     }
     flags.common.out.iter().try_for_each(|folder| write_report(&report, folder))
@@ -106,39 +129,45 @@ fn write_report(report: &Report, folder: &Path) -> Result<()> {
 
 fn run(files: &[PathBuf], flags: &RunFlags) -> Result<()> {
     let rules = flags.rules.load()?;
-    let read = |file: &PathBuf| {
-        Ok::<_, Error>(flags.apply(Experiment::from_file_under(file, &rules)?).rule_flags(flags.rules.words()))
-    };
-    let experiments: Vec<_> = files.iter().map(read).try_collect()?;
-    let folder = |file: &PathBuf| match (
-        &flags.out,
-        file.file_stem().filter(|stem| !stem.to_string_lossy().trim_matches('.').is_empty()),
-    ) {
-        (Some(out), _) if files.len() == 1 => out.clone(),
-        (out, stem) => out.as_deref().unwrap_or(Path::new("reports")).join(stem.unwrap_or("report".as_ref())),
+    let read = |file: &PathBuf| Experiment::from_file_under(file, &rules);
+    let experiments: Vec<_> =
+        files.iter().map(read).map_ok(|read| flags.rules.record_in(flags.apply(read))).try_collect()?;
+    let folders = report_folders(files, flags.out.as_deref())?;
+    warn(experiments.iter().flat_map(Experiment::warnings));
+    let plans: Vec<_> = experiments.iter().map(Experiment::plan).try_collect()?;
+    warn(plans.iter().flat_map(|plan| plan.warnings()));
+    // One experiment may read a file in the folder of another's report.
+    let inputs = plans.iter().flat_map(|plan| plan.inputs.clone()).collect_vec();
+    for (plan, folder) in plans.iter().zip(&folders) {
+        disk::check_folder(folder, &plan.report_files()?, &inputs)?;
+    }
+
+    let mut reports = Vec::new();
+    for (mut plan, folder) in plans.into_iter().zip(&folders) {
+        plan.inputs.clone_from(&inputs);
+        let report = progress::watch(|progress| plan.run(progress))?;
+        warn(report.sections().iter().flat_map(Section::warnings));
+        write_report(&report, folder)?;
+        reports.push(report);
+    }
+    print_sections(&reports.iter().flat_map(Report::sections).collect_vec(), flags.format)
+}
+
+/// Where each file's report goes: `out` itself for a single file, else a folder named after the file.
+fn report_folders(files: &[PathBuf], out: Option<&Path>) -> Result<Vec<PathBuf>> {
+    if let (Some(out), [_]) = (out, files) {
+        return Ok(vec![out.to_owned()]);
+    }
+    let folder = |file: &PathBuf| {
+        let stem = file.file_stem().filter(|stem| !stem.to_string_lossy().trim_matches('.').is_empty());
+        out.unwrap_or(Path::new("reports")).join(stem.unwrap_or("report".as_ref()))
     };
     let folders = files.iter().map(folder).collect_vec();
     ensure!(
         folders.iter().all_unique(),
         "two of the files have the same name, so their reports would share a folder; rename one"
     );
-    warn(experiments.iter().flat_map(Experiment::warnings));
-    let plans: Vec<_> = experiments.iter().map(Experiment::plan).try_collect()?;
-    plans.iter().zip(&folders).try_for_each(|(plan, folder)| report::check_folder(folder, &plan.questions()))?;
-    let mut pages = Vec::new();
-    for (plan, folder) in plans.into_iter().zip(&folders) {
-        let report = progress::watch(|progress| plan.run(progress))?;
-        warn(report.sections().iter().flat_map(Section::warnings));
-        write_report(&report, folder)?;
-        for section in report.sections() {
-            pages.push(render(section, flags.format)?);
-        }
-    }
-    print(&if flags.format == Format::Json && pages.len() > 1 {
-        format!("[\n{}]\n", pages.join(",\n"))
-    } else {
-        pages.join("\n")
-    })
+    Ok(folders)
 }
 
 fn use_tool(tool: Tool) -> Result<()> {

@@ -22,7 +22,9 @@ pub fn brief(roll: &Roll, seed: Option<u64>, rules: &RuleFlags, format: Format) 
     let answer = roll.brief(&Context { rules: &rules, files: &files }, used)?;
     let mut typed = std::env::args_os().skip(1).map(|word| quote(&word.to_string_lossy())).collect_vec();
     if seed.is_none() {
-        typed.push(format!("--seed {used}"));
+        // No flag can follow a `--`.
+        let end = typed.iter().position(|word| word == "--").unwrap_or(typed.len());
+        typed.insert(end, format!("--seed {used}"));
     }
     let command = printable(&format!("warodds {}", typed.join(" ")));
     let (story, small_print) = (&answer.story, [format!("Seed {used}. To roll the same again:")]);

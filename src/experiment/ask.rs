@@ -5,6 +5,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command};
 use indexmap::IndexMap;
 use itertools::Itertools;
 
+use super::command::{Flag, Words};
 use crate::error::{Error, Result, ensure, refuse};
 use crate::input::{names, numbers};
 
@@ -19,6 +20,8 @@ pub struct Ask {
     pub(super) arguments: Arguments,
     pub(super) sweeps: Vec<(String, String)>,
     pub(super) note: Option<String>,
+    /// As an experiment file or a manifest set them for this ask.
+    pub(super) trials: Option<u64>,
     /// The file and line of each key; under `""`, of the ask itself.
     pub(super) places: IndexMap<String, String>,
     /// As a manifest recorded it.
@@ -33,6 +36,7 @@ impl Ask {
             arguments: Arguments::new(),
             sweeps: Vec::new(),
             note: None,
+            trials: None,
             places: IndexMap::new(),
             command_line: None,
         }
@@ -102,7 +106,7 @@ pub fn argument<'a>(definition: &'a Command, key: &str) -> Result<&'a Arg> {
 }
 
 /// Arguments as they would be typed: those in position, then the flags.
-pub fn words(definition: &Command, arguments: &Arguments) -> Result<(Vec<String>, Vec<Vec<String>>)> {
+pub fn words(definition: &Command, arguments: &Arguments) -> Result<Words> {
     arguments.keys().try_for_each(|key| argument(definition, key).map(drop))?;
     let (mut positional, mut flags, mut skipped) = (Vec::new(), Vec::new(), None);
     for argument in definition.get_arguments() {
@@ -122,12 +126,12 @@ pub fn words(definition: &Command, arguments: &Arguments) -> Result<(Vec<String>
             }
             (Some(flag), ArgAction::SetTrue) => {
                 let is_on = numbers::yes_or_no(&values[0]).map_err(|why| Error::refused(format!("{flag} : {why}")))?;
-                flags.extend(is_on.then(|| vec![flag]));
+                flags.extend(is_on.then_some(Flag { name: flag, value: None }));
             }
-            (Some(flag), _) => flags.extend(values.into_iter().map(|value| vec![flag.clone(), value])),
+            (Some(flag), _) => flags.extend(values.into_iter().map(|value| Flag::new(&flag, value))),
         }
     }
-    Ok((positional, flags))
+    Ok(Words { positional, flags })
 }
 
 pub fn parse(definition: &Command, arguments: &Arguments) -> Result<ArgMatches> {
@@ -142,9 +146,9 @@ pub fn parse(definition: &Command, arguments: &Arguments) -> Result<ArgMatches> 
             missing.get_id()
         );
     }
-    let (positional, flags) = words(definition, arguments)?;
+    let Words { positional, flags } = words(definition, arguments)?;
     ensure!(positional.len() <= 1_000, "there are more arguments than the limit of 1000");
-    let line = flags.into_iter().map(|flag| flag.join("=")).chain(["--".into()]).chain(positional);
+    let line = flags.iter().map(Flag::joined).chain(["--".into()]).chain(positional);
     definition.clone().no_binary_name(true).try_get_matches_from(line).map_err(|error| {
         let text = error.render().to_string();
         let cause =
@@ -155,10 +159,4 @@ pub fn parse(definition: &Command, arguments: &Arguments) -> Result<ArgMatches> 
             cause
         })
     })
-}
-
-/// A word as a shell needs it.
-pub fn quote(word: &str) -> String {
-    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_=.,:/+%@".contains(c));
-    if is_plain { word.to_owned() } else { shlex::try_quote(word).map_or_else(|_| word.to_owned(), Into::into) }
 }

@@ -1,42 +1,61 @@
 //! Experiment files.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use toml::{Table, Value};
 
-use super::{Ask, Experiment, manifest, quote};
+use super::effort::Effort;
+use super::{Ask, Experiment, manifest};
 use crate::error::{Error, Result, ensure};
 use crate::input::{Document, Fault, fault, names, numbers, text};
+use crate::limits;
+use crate::report::MANIFEST_BYTES;
 use crate::rules::Rules;
 
 const KEYS: [&str; 8] = ["title", "trials", "precision", "seed", "rules", "set", "variants", "ask"];
 
 pub fn read(path: &Path, rules: &Rules) -> Result<Experiment> {
-    let (bytes, origin) = (text::read(path)?, path.display().to_string());
-    let content = text::decode(&bytes).map_err(|error| error.at(&origin))?;
-    if content.trim_start().starts_with('{') {
+    let bytes = text::read_up_to(path, MANIFEST_BYTES)?;
+    parse(path, &bytes, rules)
+}
+
+/// Reads an experiment or a manifest that lies at `path`.
+pub fn parse(path: &Path, bytes: &[u8], rules: &Rules) -> Result<Experiment> {
+    let origin = path.display().to_string();
+    let content = text::decode(bytes).map_err(|error| error.at(&origin))?;
+    let mut experiment = if content.trim_start().starts_with('{') {
         let is_standard = rules.changes_from(&Rules::standard()).is_empty();
         ensure!(is_standard, "{origin} is a manifest and brings its own rules; leave out --rules and --set");
-        return manifest::read(&content).map_err(|error| error.at(&origin));
-    }
-    let document = Document::parse(&origin, &bytes)?;
+        manifest::read(&content).map_err(|error| error.at(&origin))?
+    } else {
+        text::check_size(bytes, limits::FILE_BYTES).map_err(|error| error.at(&origin))?;
+        read_toml(path, &Document::parse(&origin, bytes)?, rules)?
+    };
+    experiment.file = Some(path.to_owned());
+    Ok(experiment)
+}
+
+fn read_toml(path: &Path, document: &Document, rules: &Rules) -> Result<Experiment> {
     let folder = path.parent().unwrap_or(Path::new(""));
-    let mut experiment =
-        Reader { document: &document, folder }.experiment(rules).map_err(|fault| document.locate(fault))?;
+    let mut reader = Reader { document, folder, rule_files: Vec::new() };
+    let mut experiment = reader.experiment(rules).map_err(|fault| document.locate(fault))?;
     ensure!(
         !experiment.asks.is_empty(),
-        "{origin} asks nothing; add an [[ask]] with a `question`. `warodds init` writes an example"
+        "{} asks nothing; add an [[ask]] with a `question`. `warodds init` writes an example",
+        path.display()
     );
     experiment.title.get_or_insert_with(|| path.file_stem().unwrap_or_default().to_string_lossy().into_owned());
-    experiment.command = Some(format!("warodds run {}", quote(&origin)));
     experiment.folder = Some(folder.to_owned());
+    experiment.rule_files = reader.rule_files;
     Ok(experiment)
 }
 
 struct Reader<'a> {
     document: &'a Document,
     folder: &'a Path,
+    /// The house-rule files read so far.
+    rule_files: Vec<PathBuf>,
 }
 
 /// A value as it would be typed on the command line.
@@ -71,7 +90,7 @@ fn known<'a>(table: &'a Table, keys: &[&'static str]) -> Result<Vec<(&'static st
 }
 
 impl Reader<'_> {
-    fn experiment(&self, rules: &Rules) -> Result<Experiment, Fault> {
+    fn experiment(&mut self, rules: &Rules) -> Result<Experiment, Fault> {
         let entries = known(&self.document.table, &KEYS)?;
         if entries.iter().filter(|entry| ["trials", "precision"].contains(&entry.0)).count() > 1 {
             return Err(fault("precision", "give `trials` or `precision`, not both"));
@@ -82,21 +101,24 @@ impl Reader<'_> {
             let at = |why: String| fault(key, why);
             match key {
                 "title" => experiment = experiment.title(typed(value)),
-                "trials" => experiment = experiment.trials(numbers::trials(&typed(value)).map_err(at)?),
-                "precision" => experiment = experiment.precision(numbers::precision(&typed(value)).map_err(at)?),
+                "trials" => {
+                    experiment.stored.effort = Some(Effort::Trials(numbers::trials(&typed(value)).map_err(at)?))
+                }
+                "precision" => {
+                    experiment.stored.effort = Some(Effort::Precision(numbers::precision(&typed(value)).map_err(at)?))
+                }
                 "seed" => {
-                    experiment = experiment
-                        .seed(typed(value).parse().map_err(|_| at("a seed is a whole number, 0 or more".into()))?)
+                    let seed = typed(value).parse().map_err(|_| at("a seed is a whole number, 0 or more".into()))?;
+                    experiment.stored.seed = Some(seed);
                 }
                 "variants" => {
                     for (name, variant) in table(value, "[variants.milder]").map_err(|fault| fault.under(key))? {
-                        let read =
-                            || self.rules(&known(table(variant, "[variants.milder]")?, &["rules", "set"])?, &rules);
                         let within = |fault: Fault| Fault {
                             path: [vec![key.to_owned(), name.clone()], fault.path].concat(),
                             ..fault
                         };
-                        experiment = experiment.variant(text::printable(name), read().map_err(within)?);
+                        let own_rules = self.variant(variant, &rules).map_err(within)?;
+                        experiment = experiment.variant(text::printable(name), own_rules);
                     }
                 }
                 "ask" if items(value).len() > 200 => return Err(at("an experiment is limited to 200 asks".into())),
@@ -112,12 +134,18 @@ impl Reader<'_> {
         Ok(experiment)
     }
 
+    fn variant(&mut self, variant: &Value, base: &Rules) -> Result<Rules, Fault> {
+        self.rules(&known(table(variant, "[variants.milder]")?, &["rules", "set"])?, base)
+    }
+
     /// Applies `rules`, then `set`.
-    fn rules(&self, entries: &[(&str, &Value)], base: &Rules) -> Result<Rules, Fault> {
+    fn rules(&mut self, entries: &[(&str, &Value)], base: &Rules) -> Result<Rules, Fault> {
         let get = |wanted: &str| entries.iter().find(|entry| entry.0 == wanted).map(|entry| entry.1);
         let mut rules = base.clone();
         for name in get("rules").map(items).unwrap_or_default() {
-            rules = rules.with_file(self.folder.join(typed(name))).map_err(|error: Error| fault("rules", error))?;
+            let file = self.folder.join(typed(name));
+            rules = rules.with_file(&file).map_err(|error: Error| fault("rules", error))?;
+            self.rule_files.push(file);
         }
         let Some(settings) = get("set") else { return Ok(rules) };
         let changed = table(settings, r#"set = { "races.chaos.attack" = 2 }"#)

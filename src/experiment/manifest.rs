@@ -10,7 +10,9 @@ use serde::{Deserialize, Serialize};
 use toml::Table;
 
 use super::ask::Arguments;
-use super::{Ask, Experiment};
+use super::effort::{DiceSettings, Effort};
+use super::planned_ask::PlannedAsk;
+use super::{Ask, Experiment, Variant};
 use crate::error::{Error, Result, ensure};
 use crate::report::VERSION;
 use crate::rules::Rules;
@@ -51,28 +53,28 @@ struct StoredVariant {
 pub fn write(
     experiment: &Experiment,
     trials: u64,
-    commands: impl Iterator<Item = String>,
+    asks: &[PlannedAsk],
     files: BTreeMap<String, Arc<[u8]>>,
 ) -> Result<serde_json::Value> {
     let base = experiment.rules.to_table();
-    let variant = |(name, rules): &(String, Rules)| StoredVariant {
+    let variant = |Variant { name, rules }: &Variant| StoredVariant {
         name: name.clone(),
         rules: rules.to_table().into_iter().filter(|(name, section)| base.get(name) != Some(section)).collect(),
     };
-    let ask = |(ask, command_line): (&Ask, String)| StoredAsk {
+    let ask = |PlannedAsk { ask, command_line, .. }: &PlannedAsk| StoredAsk {
         question: ask.question.clone(),
         arguments: ask.arguments.clone(),
         sweep: ask.sweeps.iter().cloned().collect(),
         note: ask.note.clone(),
-        command_line,
+        command_line: command_line.clone(),
     };
     let manifest = Manifest {
         format_version: FORMAT_VERSION,
         version: VERSION.into(),
         title: experiment.title.clone(),
-        seed: experiment.seed,
+        seed: experiment.seed_in_force(),
         trials,
-        asks: experiment.asks.iter().zip(commands).map(ask).collect(),
+        asks: asks.iter().map(ask).collect(),
         variants: experiment.variants.iter().map(variant).collect(),
         files: files.into_iter().map(|(name, bytes)| (name, BASE64_STANDARD.encode(bytes))).collect(),
         rules: base,
@@ -92,8 +94,7 @@ pub fn read(text: &str) -> Result<Experiment> {
     let manifest: Manifest = serde_path_to_error::deserialize(json).map_err(|error| damaged(&error))?;
 
     let standard = Rules::standard();
-    let mut experiment =
-        Experiment::new().rules(standard.overlay(manifest.rules.clone())?).trials(manifest.trials).seed(manifest.seed);
+    let mut experiment = Experiment::new().rules(standard.overlay(manifest.rules.clone())?);
     for variant in manifest.variants {
         let mut sections = manifest.rules.clone();
         sections.extend(variant.rules);
@@ -105,6 +106,7 @@ pub fn read(text: &str) -> Result<Experiment> {
             arguments,
             sweeps,
             note: ask.note,
+            trials: Some(manifest.trials),
             command_line: Some(ask.command_line),
             ..Ask::new(ask.question)
         });
@@ -114,6 +116,7 @@ pub fn read(text: &str) -> Result<Experiment> {
     };
     Ok(Experiment {
         title: manifest.title,
+        stored: DiceSettings { effort: Some(Effort::Trials(manifest.trials)), seed: Some(manifest.seed) },
         folder: None,
         carried: manifest.files.into_iter().map(decode).try_collect()?,
         ..experiment

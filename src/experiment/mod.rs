@@ -1,10 +1,15 @@
 //! Asks, sweeps and variants. The command line, experiment files and the library all run through here.
 
 mod ask;
+mod command;
+mod effort;
 mod file;
 mod manifest;
 mod plan;
+mod planned_ask;
+mod preparing;
 mod sweep;
+mod threads;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -15,15 +20,13 @@ use crate::error::Result;
 use crate::report::Report;
 use crate::rules::Rules;
 pub use ask::Ask;
-pub(crate) use ask::quote;
+pub(crate) use command::{Flag, quote};
+use effort::{DiceSettings, Effort};
 
-pub(crate) const DEFAULT_TRIALS: u64 = 1_000_000;
-pub(crate) const DEFAULT_SEED: u64 = 1;
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Effort {
-    Trials(u64),
-    Precision(f64),
+#[derive(Debug, Clone)]
+struct Variant {
+    name: String,
+    rules: Rules,
 }
 
 /// One or more [`Ask`]s, and the rules and dice to answer them with.
@@ -46,17 +49,20 @@ pub struct Experiment {
     title: Option<String>,
     asks: Vec<Ask>,
     rules: Rules,
-    variants: Vec<(String, Rules)>,
-    effort: Effort,
-    seed: u64,
+    variants: Vec<Variant>,
+    /// What flags or the methods below set, which wins over what is `stored` in its file.
+    given: DiceSettings,
+    stored: DiceSettings,
     threads: Option<usize>,
     /// Where the asks' files are looked for, and those that a manifest carries instead.
     folder: Option<PathBuf>,
     carried: BTreeMap<String, Arc<[u8]>>,
-    /// The command that runs it, if it came from a file.
-    command: Option<String>,
+    /// The experiment file or manifest that it came from.
+    file: Option<PathBuf>,
+    /// The house-rule files that it read.
+    rule_files: Vec<PathBuf>,
     /// The flags that gave it its rules, if it came from the command line.
-    rule_flags: Option<Vec<String>>,
+    rule_flags: Option<Vec<Flag>>,
 }
 
 impl Default for Experiment {
@@ -66,19 +72,20 @@ impl Default for Experiment {
 }
 
 impl Experiment {
-    /// An experiment with no asks yet: the printed rules, a million trials a case and the default seed.
+    /// An experiment with no asks yet: the printed rules, each question's own number of trials and the default seed.
     pub fn new() -> Self {
         Self {
             title: None,
             asks: Vec::new(),
             rules: Rules::standard(),
             variants: Vec::new(),
-            effort: Effort::Trials(DEFAULT_TRIALS),
-            seed: DEFAULT_SEED,
+            given: DiceSettings::default(),
+            stored: DiceSettings::default(),
             threads: None,
             folder: Some(PathBuf::new()),
             carried: BTreeMap::new(),
-            command: None,
+            file: None,
+            rule_files: Vec::new(),
             rule_flags: None,
         }
     }
@@ -110,23 +117,26 @@ impl Experiment {
 
     /// Adds a rule set to compare. The first is the baseline.
     pub fn variant(mut self, name: impl Into<String>, rules: Rules) -> Self {
-        self.variants.push((name.into(), rules));
+        self.variants.push(Variant { name: name.into(), rules });
         self
     }
 
-    /// Sets the trials for each case.
-    pub fn trials(self, trials: u64) -> Self {
-        Self { effort: Effort::Trials(trials), ..self }
+    /// Sets the trials for each case of every ask, whatever an experiment file or the question's default says.
+    pub fn trials(mut self, trials: u64) -> Self {
+        self.given.effort = Some(Effort::Trials(trials));
+        self
     }
 
     /// Rolls enough trials that every 95% interval of a probability is within plus or minus this.
-    pub fn precision(self, precision: f64) -> Self {
-        Self { effort: Effort::Precision(precision), ..self }
+    pub fn precision(mut self, precision: f64) -> Self {
+        self.given.effort = Some(Effort::Precision(precision));
+        self
     }
 
     /// Sets the seed. Within one version, a seed gives the same figures on any machine.
-    pub fn seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.given.seed = Some(seed);
+        self
     }
 
     /// Sets the number of threads; all cores by default. It never changes a result.
@@ -139,12 +149,15 @@ impl Experiment {
         self.plan()?.run(&Progress::default())
     }
 
-    pub(crate) fn rule_flags(self, flags: Vec<String>) -> Self {
-        Self { rule_flags: Some(flags), ..self }
+    /// Records the flags that gave it its rules, and the files that they name.
+    pub(crate) fn rule_flags(mut self, flags: Vec<Flag>, files: &[PathBuf]) -> Self {
+        self.rule_flags = Some(flags);
+        self.rule_files.extend_from_slice(files);
+        self
     }
 
     pub(crate) fn warnings(&self) -> Vec<String> {
-        let rule_sets = self.variants.iter().map(|variant| &variant.1).chain([&self.rules]);
+        let rule_sets = self.variants.iter().map(|variant| &variant.rules).chain([&self.rules]);
         itertools::Itertools::unique(rule_sets.flat_map(Rules::warnings)).collect()
     }
 }

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use serde::de::DeserializeOwned;
+use serde_path_to_error::Segment;
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
@@ -144,8 +145,7 @@ pub fn loose_value(text: &str) -> Value {
 
 /// Deserializes, putting serde's complaints in the users' words.
 pub fn deserialize<T: DeserializeOwned>(value: Value) -> Result<T, Fault> {
-    serde_path_to_error::deserialize(value).map_err(|error| {
-        let steps = error.path().iter().map(|step| step.to_string().trim_matches(['[', ']']).to_owned());
+    serde_path_to_error::deserialize(value.clone()).map_err(|error| {
         let said = error.inner().message();
         let quoted = said.split('`').skip(1).step_by(2).collect_vec();
         let unknown = |what| names::unknown(what, quoted[0], quoted[1..].iter().copied()).to_string();
@@ -163,8 +163,41 @@ pub fn deserialize<T: DeserializeOwned>(value: Value) -> Result<T, Fault> {
             .chain(&[("struct ", "a table: "), ("a map", "a table")])
             .fold(said.to_owned(), |message, (serde, plain)| message.replace(serde, plain)),
         };
-        Fault { path: steps.collect(), message }
+        Fault { path: path_of::<T>(&error, value), message }
     })
+}
+
+/// The keys that lead to an error. serde loses the name of a key that it reads as one of a list of choices.
+fn path_of<T: DeserializeOwned>(error: &serde_path_to_error::Error<toml::de::Error>, mut value: Value) -> Vec<String> {
+    let mut path = Vec::new();
+    for step in error.path() {
+        let name = match step {
+            Segment::Unknown => key_at_fault::<T>(&error.to_string(), &mut value, &path),
+            named => Some(named.to_string().trim_matches(['[', ']']).to_owned()),
+        };
+        let Some(name) = name else { break };
+        path.push(name);
+    }
+    path
+}
+
+/// Finds the key of the table at `path` that gives the same complaint when it is the table's only one, and leaves it so.
+fn key_at_fault<T: DeserializeOwned>(complaint: &str, value: &mut Value, path: &[String]) -> Option<String> {
+    fn descend<'a>(value: &'a mut Value, path: &[String]) -> Option<&'a mut Table> {
+        let child = |value: &'a mut Value, step: &String| match value {
+            Value::Array(items) => items.get_mut(step.parse::<usize>().ok()?),
+            other => other.get_mut(step),
+        };
+        path.iter().try_fold(value, child)?.as_table_mut()
+    }
+    for (key, entry) in std::mem::take(descend(value, path)?) {
+        *descend(value, path)? = Table::from_iter([(key.clone(), entry)]);
+        let again = serde_path_to_error::deserialize::<_, T>(value.clone());
+        if again.is_err_and(|error| error.to_string() == complaint) {
+            return Some(key);
+        }
+    }
+    None
 }
 
 /// Parses JSON under the same limit on nesting.

@@ -31,6 +31,12 @@ impl Files {
         Ok(contents[name].clone())
     }
 
+    /// Where the files that were read so far lie on the disk.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        let contents = self.contents.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        self.folder.iter().flat_map(|folder| contents.keys().map(|name| folder.join(name))).collect()
+    }
+
     pub fn into_contents(self) -> Contents {
         self.contents.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner())
     }

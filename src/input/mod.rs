@@ -2,6 +2,7 @@
 //! (an encoding, a curly quote, a plural) is mended in one place.
 
 mod document;
+mod encoding;
 mod files;
 pub mod names;
 pub mod numbers;

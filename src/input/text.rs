@@ -3,22 +3,39 @@
 use std::io::Read;
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use itertools::Itertools;
 
+use super::encoding;
 use crate::error::{Error, Result, ensure};
 use crate::limits;
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
+    read_up_to(path, limits::FILE_BYTES)
+}
+
+pub fn read_up_to(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let opened = std::fs::File::open(path).map_err(unreadable);
-    opened.and_then(read_limited).map_err(|error| error.at(path.display()))
+    opened.and_then(|file| read_all(file, limit)).map_err(|error| error.at(path.display()))
 }
 
 pub fn read_limited(reader: impl Read) -> Result<Vec<u8>> {
+    read_all(reader, limits::FILE_BYTES)
+}
+
+fn read_all(reader: impl Read, limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    reader.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    ensure!(bytes.len() as u64 <= limits::FILE_BYTES, "it is over the limit of 10 MB a file; is it the right file?");
+    reader.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    check_size(&bytes, limit)?;
     Ok(bytes)
+}
+
+pub fn check_size(bytes: &[u8], limit: u64) -> Result<()> {
+    ensure!(
+        bytes.len() as u64 <= limit,
+        "it is over the limit of {} MB a file; is it the right file?",
+        limit / 1_000_000
+    );
+    Ok(())
 }
 
 fn unreadable(error: std::io::Error) -> Error {
@@ -27,19 +44,12 @@ fn unreadable(error: std::io::Error) -> Error {
 
 /// Reads UTF-8, UTF-16 or Windows-1252, and gives every line the same ending.
 pub fn decode(bytes: &[u8]) -> Result<String> {
-    let zeros = |start: usize| bytes.iter().skip(start).step_by(2).filter(|&&byte| byte == 0).count();
-    let encoding = match Encoding::for_bom(bytes) {
-        Some((marked, _)) => marked,
-        None if zeros(1) > bytes.len() / 4 => UTF_16LE,
-        None if zeros(0) > bytes.len() / 4 => UTF_16BE,
-        None if std::str::from_utf8(bytes).is_ok() => UTF_8,
-        None => WINDOWS_1252,
-    };
-    let text = encoding.decode(bytes).0;
-    // DOS editors end a file with Ctrl-Z.
-    let text = text.trim_end_matches('\u{1a}');
-    ensure!(!text.contains('\0'), "this is not a text file; save it as plain text");
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n").split('\n').map(unfence).join("\n"))
+    let text = encoding::decode(bytes)?.replace("\r\n", "\n").replace('\r', "\n");
+    // Files that were joined keep their byte-order marks, and the Ctrl-Z with which DOS editors end a file.
+    let lines = text.split('\n').map(|line| line.trim_matches(['\u{feff}', '\u{1a}']));
+    let text = lines.map(unfence).join("\n");
+    // A mark within a line is where a file that had no last newline met the next.
+    Ok(text.replace("\u{feff}[", "\n[").replace("\u{feff}#", "\n#"))
 }
 
 /// Drops the marks that a forum or a chat puts around code. The line stays, so that line numbers hold.
@@ -66,10 +76,14 @@ pub fn straighten(text: &str) -> String {
     text.chars().filter_map(plain).collect()
 }
 
-/// One line with no control characters, which would steer a terminal or break an SVG file.
+/// Whether a character would steer a terminal or break an SVG file.
+pub fn is_unprintable(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// One line with no control characters.
 pub fn printable(text: &str) -> String {
-    let unsafe_to_show = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{fffe}' | '\u{ffff}');
-    text.replace(unsafe_to_show, " ")
+    text.replace(is_unprintable, " ")
 }
 
 /// The start of a text that may be very long, for quoting in a message.

@@ -16,6 +16,8 @@ pub struct Assumptions {
     pub rulings: Vec<(&'static str, String)>,
     /// Empty unless a figure rests on them.
     pub prices: Vec<(&'static str, Price)>,
+    /// The keys of the rules that are swept, in full.
+    pub swept_rules: Vec<String>,
     /// Each rule set that is not the printed one, by name, with its changes.
     pub house_rules: Vec<(String, Vec<String>)>,
 }
@@ -30,8 +32,17 @@ impl Assumptions {
     }
 
     pub fn price_line(&self) -> Option<String> {
-        let prices = self.prices.iter().map(|(name, price)| format!("{name}={}", price.value)).join(", ");
+        let shown = |(name, price): &(&str, Price)| match self.is_price_swept(name) {
+            true => format!("{name} as swept"),
+            false => format!("{name}={}", price.value),
+        };
+        let prices = self.prices.iter().map(shown).join(", ");
         (!prices.is_empty()).then(|| format!("Prices in VP: {prices}."))
+    }
+
+    fn is_price_swept(&self, name: &str) -> bool {
+        let mut swept = self.swept_rules.iter().filter_map(|key| key.strip_prefix("prices."));
+        swept.any(|key| key.strip_suffix(".value").unwrap_or(key) == name)
     }
 
     pub fn house_rule_lines(&self) -> impl Iterator<Item = String> {
@@ -42,7 +53,7 @@ impl Assumptions {
 impl Section {
     /// How the figures were got, in one line.
     pub(super) fn provenance(&self) -> String {
-        let figures = || self.cases.all.iter().flat_map(|case| &case.answer.rows).map(|row| row.figure);
+        let figures = || self.cases.all.iter().flat_map(|case| case.rows.figures()).copied();
         let rolled = || figures().filter(|figure| figure.trials > 0);
         let trials = rolled().map(|figure| figure.trials).max().unwrap_or(0);
         let counted = format!(

@@ -1,4 +1,4 @@
-//! One self-contained page. maud escapes every text that is put into it.
+//! One self-contained page. maud escapes every text that is put into it, but lets control characters through.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
@@ -22,20 +22,20 @@ pub fn page(report: &Report, charts: &[Vec<u8>]) -> String {
             body {
                 h1 { (title) }
                 h2 { "Findings" }
-                ul { @for section in &report.sections { li { (section.finding()) } } }
+                ul { @for section in &report.sections { li { (printable(section.finding())) } } }
                 @for (index, (section, chart)) in report.sections.iter().zip(charts).enumerate() {
                     h2 { (index + 1) ". " (section.cases.question) }
-                    p { strong { (section.finding()) } }
-                    p.faint { (section.story.subtitle()) }
-                    img alt=(section.finding()) src={ "data:image/png;base64," (BASE64_STANDARD.encode(chart)) };
-                    @for note in &section.story.notes { p { (note) } }
+                    p { strong { (printable(section.finding())) } }
+                    p.faint { (printable(&section.story.subtitle())) }
+                    img alt=(printable(section.finding())) src={ "data:image/png;base64," (BASE64_STANDARD.encode(chart)) };
+                    @for note in &section.story.notes { p { (printable(note)) } }
                     @for panel in section.story.tables() { (table(panel)) }
-                    @for caveat in &section.story.caveats { p.faint { (caveat) } }
+                    @for caveat in &section.story.caveats { p.faint { (printable(caveat)) } }
                 }
                 h2 { "Assumptions" }
                 ul {
-                    @for line in report.assumption_lines() { li { (line) } }
-                    @for command in report.commands() { li { "To reproduce: " code { (command) } } }
+                    @for line in report.assumption_lines() { li { (printable(&line)) } }
+                    @for command in report.commands() { li { "To reproduce: " code { (printable(command)) } } }
                 }
                 @if let Some(prices) = report.price_table() { (table(&prices)) }
             }

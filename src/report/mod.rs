@@ -1,8 +1,16 @@
 //! From answers to frames, text, charts and pages. Nothing here knows which question was asked.
+//!
+//! Everything is made in memory from plain rows. Only `disk` and `frame` are left out of a build for the browser.
 
 mod assumptions;
+mod bundle;
+mod cases;
+mod change;
 mod chart;
-mod folder;
+mod data;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) mod disk;
+#[cfg(not(target_family = "wasm"))]
 mod frame;
 mod grid;
 mod html;
@@ -10,17 +18,17 @@ mod markup;
 mod section;
 mod summary;
 mod terminal;
+mod tidy;
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use itertools::Itertools;
 
-use crate::error::Result;
 pub(crate) use assumptions::Assumptions;
+pub(crate) use bundle::{AskFiles, MANIFEST_BYTES, check_manifest_size, file_names};
+pub(crate) use cases::{Case, Cases, RowNames, Rows};
 pub(crate) use chart::check_chart_path;
-pub(crate) use folder::{check_folder, check_writable, finish_writing, write_file};
 pub(crate) use markup::{bbcode, markdown};
-pub(crate) use section::{Case, Cases};
 pub use section::{Format, Section};
 pub(crate) use terminal::page;
 
@@ -33,6 +41,8 @@ pub struct Report {
     pub(crate) sections: Vec<Section>,
     /// All that is needed to run it again.
     pub(crate) manifest: serde_json::Value,
+    /// The files that the run read, which writing it must leave alone.
+    pub(crate) inputs: Vec<PathBuf>,
 }
 
 impl Report {
@@ -43,9 +53,11 @@ impl Report {
 
     /// Writes the pages, charts, data and manifest into `folder`, creating it if need be.
     ///
-    /// Files of an earlier report there are replaced; no other file is touched. On failure, the earlier report stays.
-    pub fn write(&self, folder: impl AsRef<Path>) -> Result<()> {
-        folder::write_report(self, folder.as_ref())
+    /// Files of an earlier report there are replaced; no other file is touched, nor any that the experiment read.
+    /// On failure, the earlier report stays.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn write(&self, folder: impl AsRef<std::path::Path>) -> crate::error::Result<()> {
+        disk::write_report(self, folder.as_ref())
     }
 
     pub(crate) fn title(&self) -> String {

@@ -1,12 +1,10 @@
 //! One ask's results, and the forms that they can be put in.
 
-use std::path::Path;
+use std::io::Write;
 
-use polars::prelude::DataFrame;
-
-use super::{Assumptions, chart, folder, frame, markup, summary, terminal};
-use crate::answer::{Answer, Story};
-use crate::error::Result;
+use super::{AskFiles, Assumptions, Cases, data, markup, summary, terminal};
+use crate::answer::Story;
+use crate::error::{Error, Result};
 
 /// A way to print a [`Section`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -24,33 +22,6 @@ pub enum Format {
     Bbcode,
 }
 
-/// The answer for one variant at one point of a sweep.
-#[derive(Debug)]
-pub struct Case {
-    pub variant: usize,
-    pub point: usize,
-    /// One for each swept key.
-    pub values: Vec<String>,
-    pub answer: Answer,
-}
-
-#[derive(Debug)]
-pub struct Cases {
-    pub question: &'static str,
-    pub keys: Vec<String>,
-    /// Empty without a comparison; else the first is the baseline.
-    pub variants: Vec<String>,
-    /// By variant, then by point. Never empty.
-    pub all: Vec<Case>,
-}
-
-impl Cases {
-    pub fn baseline_of(&self, case: &Case) -> Option<&Case> {
-        let found = self.all.binary_search_by_key(&(0, case.point), |case| (case.variant, case.point));
-        found.ok().map(|index| &self.all[index])
-    }
-}
-
 /// The answer to one [`Ask`](crate::Ask), over all its swept values and variants.
 #[derive(Debug)]
 pub struct Section {
@@ -62,18 +33,12 @@ pub struct Section {
 }
 
 impl Section {
-    pub(crate) fn new(
-        mut cases: Cases,
-        assumptions: Assumptions,
-        note: Option<String>,
-        caveats: Vec<String>,
-    ) -> Result<Self> {
+    pub(crate) fn new(mut cases: Cases, assumptions: Assumptions, note: Option<String>, caveats: Vec<String>) -> Self {
         let is_single = cases.keys.is_empty() && cases.variants.len() < 2;
-        let mut story =
-            if is_single { std::mem::take(&mut cases.all[0].answer.story) } else { summary::story(&cases)? };
+        let mut story = if is_single { std::mem::take(&mut cases.all[0].answer.story) } else { summary::story(&cases) };
         story.notes.splice(0..0, note.clone());
         story.caveats.extend(caveats);
-        Ok(Self { cases, story, note, assumptions })
+        Self { cases, story, note, assumptions }
     }
 
     /// The answer in plain words.
@@ -82,27 +47,43 @@ impl Section {
     }
 
     /// Every row, with the columns of `--format csv`.
-    pub fn frame(&self) -> Result<DataFrame> {
-        Ok(frame::tidy(&self.cases)?)
+    #[cfg(not(target_family = "wasm"))]
+    pub fn frame(&self) -> Result<polars::prelude::DataFrame> {
+        super::frame::frame(&self.cases)
     }
 
     /// The section as text.
     pub fn render(&self, format: Format) -> Result<String> {
-        Ok(match format {
-            Format::Table => terminal::page(&self.story, &self.small_print(), false),
-            Format::Csv => frame::csv(self.frame()?)?,
-            Format::Json => frame::json(self)?,
-            Format::Markdown => markup::markdown(&self.story, &self.small_print(), &self.assumptions.command_line),
-            Format::Bbcode => markup::bbcode(&self.story, &self.small_print(), &self.assumptions.command_line),
-        })
+        let mut bytes = Vec::new();
+        self.write(format, &mut bytes).map_err(Error::failed)?;
+        String::from_utf8(bytes).map_err(Error::failed)
     }
 
     /// Writes the chart to a `.png` or `.svg` file.
-    pub fn save_chart(&self, path: impl AsRef<Path>) -> Result<()> {
+    #[cfg(not(target_family = "wasm"))]
+    pub fn save_chart(&self, path: impl AsRef<std::path::Path>) -> Result<()> {
+        use super::{chart, disk};
         let path = path.as_ref();
         let is_png = chart::check_chart_path(path)?;
         let svg = chart::section(self)?;
-        folder::write_file(path, &if is_png { chart::png(&svg)? } else { svg.into_bytes() })
+        disk::write_file(path, &if is_png { chart::png(&svg)? } else { svg.into_bytes() })
+    }
+
+    /// The same as [`Section::render`], without holding all the text at once.
+    pub(crate) fn write(&self, format: Format, out: &mut impl Write) -> std::io::Result<()> {
+        let command = &self.assumptions.command_line;
+        let page = match format {
+            Format::Csv => return data::csv(&self.cases, out),
+            Format::Json => return data::json(&self.cases, &self.story, &self.assumptions, out),
+            Format::Table => terminal::page(&self.story, &self.small_print(), false),
+            Format::Markdown => markup::markdown(&self.story, &self.small_print(), command),
+            Format::Bbcode => markup::bbcode(&self.story, &self.small_print(), command),
+        };
+        out.write_all(page.as_bytes())
+    }
+
+    pub(super) fn files(&self) -> AskFiles {
+        AskFiles { question: self.cases.question, has_proposal: self.proposal().is_some() }
     }
 
     /// The table format, with the colours of a terminal.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use toml::{Table, Value};
 
-use super::{Tree, races, ranges};
+use super::{Rules, Tree, races, ranges};
 use crate::input::{Fault, names, numbers, text};
 use crate::limits;
 
@@ -33,8 +33,7 @@ const FREE_TEXT: [&str; 2] = ["name", "basis"];
 
 pub fn apply(tree: &mut Tree, changes: impl IntoIterator<Item = (String, Value)>) -> Result<(), Fault> {
     for (key, value) in changes {
-        // `--set` and a quoted "races.chaos.attack" both give a whole path as one key.
-        let mut steps = key.split('.').map(|step| step.trim().trim_matches(['"', '\''])).take(limits::NESTING);
+        let mut steps = steps(&key);
         let name = steps.next().unwrap_or_default();
         let nest = |value, step: &str| Value::Table(Table::from_iter([(step.to_owned(), value)]));
         let value = steps.collect_vec().into_iter().rev().fold(value, nest);
@@ -44,6 +43,29 @@ pub fn apply(tree: &mut Tree, changes: impl IntoIterator<Item = (String, Value)>
         merge(Arc::make_mut(section), value, &mut vec![name.clone()])?;
     }
     Ok(())
+}
+
+impl Rules {
+    /// A key as `warodds rules` spells it, however it was typed: `races.Dwarves.attack` is `races.dwarfs.attack`.
+    pub(crate) fn full_key(&self, typed: &str) -> String {
+        let mut steps = steps(typed);
+        let section = names::position(steps.next().unwrap_or_default(), self.tree.keys().map(String::as_str));
+        let Some((name, section)) = section.and_then(|index| self.tree.get_index(index)) else {
+            return typed.to_owned();
+        };
+        let (mut path, mut table) = (vec![name.clone()], section.as_table());
+        for step in steps {
+            let key = resolve(table.unwrap_or(&Table::new()), step, &path);
+            table = table.and_then(|table| table.get(&key)?.as_table());
+            path.push(key);
+        }
+        path.join(".")
+    }
+}
+
+/// `--set` and a quoted "races.chaos.attack" both give a whole path as one key.
+fn steps(key: &str) -> impl Iterator<Item = &str> {
+    key.split('.').map(|step| step.trim().trim_matches(['"', '\''])).take(limits::NESTING)
 }
 
 fn merge(base: &mut Value, change: Value, path: &mut Vec<String>) -> Result<(), Fault> {

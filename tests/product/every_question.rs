@@ -28,7 +28,9 @@ fn quick_examples() -> Vec<String> {
 #[test]
 fn every_example_in_the_help_runs_and_fits_80_columns() {
     let desk = desk();
-    assert_eq!(question_examples().len(), 21);
+    // Each command is listed by name, indented by two spaces, above its example.
+    let is_command = |line: &&str| line.strip_prefix("  ").is_some_and(|name| name.starts_with(char::is_alphabetic));
+    assert_eq!(examples().len(), desk.run("--help").lines().filter(is_command).count());
     for example in examples().into_iter().chain(["".into()]) {
         let printed = desk.run(&example);
         let is_for_reading = !["completions", "rules"].iter().any(|tool| example.starts_with(tool));
@@ -71,11 +73,10 @@ fn rules_compared_with_themselves_show_no_change() {
     let desk = desk();
     desk.write("same.toml", "[races.chaos]\nattack = 3");
     for example in quick_examples() {
-        for row in desk
-            .rows(&format!("{example} --trials 100 --compare same.toml"))
-            .iter()
-            .filter(|row| row["variant"] == "same")
-        {
+        let mut rows = desk.rows(&format!("{example} --trials 100 --compare same.toml"));
+        rows.retain(|row| row["variant"] == "same");
+        assert!(!rows.is_empty(), "{example}");
+        for row in rows {
             assert!(
                 ["change", "change_low", "change_high"].iter().all(|column| row[column] == 0.0),
                 "{example}: {row}"
@@ -103,8 +104,10 @@ fn threads_never_change_a_byte() {
 
 #[test]
 fn a_precision_is_met() {
-    for row in Desk::new().rows("contest chaos empire --precision 0.5%").iter().filter(|row| row["metric"] == "result")
-    {
+    let mut rows = Desk::new().rows("contest chaos empire --precision 0.5%");
+    rows.retain(|row| row["metric"] == "result");
+    assert_eq!(rows.len(), 3);
+    for row in rows {
         let [estimate, low, high] = ["estimate", "ci_low", "ci_high"].map(|column| row[column].as_f64().unwrap());
         assert!(estimate - low <= 0.005 && high - estimate <= 0.005 && high - low > 0.004);
     }

@@ -85,6 +85,35 @@ fn stored_house_rules_experiments_and_manifests_open_whole() {
 }
 
 #[test]
+fn joined_files_are_read_or_their_mixed_encodings_named() {
+    let desk = Desk::new();
+    let (first, second) = ("[length]\ntarget = 24\n", "[races.chaos]\nattack = 0\nname = 'Chaös'\n");
+    let marked = |text: &str| format!("\u{feff}{text}");
+    let wide = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    let windows = encoding_rs::WINDOWS_1252.encode("# Règles\n").0.into_owned();
+    for joined in [
+        (marked(first) + &marked(second)).into_bytes(),
+        (marked(first.trim_end()) + &marked(second)).into_bytes(),
+        wide(&(marked(first) + &marked(second))),
+        [windows, marked(first).into(), second.into()].concat(),
+    ] {
+        desk.write("joined.toml", joined);
+        let rules = desk.run("rules --rules joined.toml");
+        assert!(rules.contains("target = 24") && rules.contains("Chaös"));
+    }
+    for mixed in [
+        [wide(&marked(first)), second.into()].concat(),
+        [first.into(), wide(&marked(second))].concat(),
+        [first.into(), wide(second)].concat(),
+        [second.repeat(9).into(), wide(&marked(first))].concat(),
+        [wide(&marked(first)), "a = 1\n".into()].concat(),
+    ] {
+        desk.write("joined.toml", mixed);
+        desk.refuses("rules --rules joined.toml", &["joined.toml", "encodings are mixed", "UTF-8"]);
+    }
+}
+
+#[test]
 fn a_stated_cost_wins_and_skirmishers_are_no_unit() {
     let desk = Desk::new();
     desk.write("list", "2 Halberdiers (100)\nSkirmishers\nGeneral");

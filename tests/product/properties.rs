@@ -1,18 +1,19 @@
 //! Seeded property tests, through the library. Setting PROPTEST_CASES fuzzes instead, from a fresh seed.
 
+use std::cell::Cell;
 use std::sync::LazyLock;
 
 use itertools::Itertools;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
+use proptest::test_runner::{RngSeed, TestRunner};
 use serde_json::Value;
 use warodds::{Ask, Experiment, Format, Rules};
 
 use crate::support::{Desk, find, number};
 
 /// Each question with the arguments that it needs, and the sections of the rules that it reads.
-const ASKS: [(&str, &str); 24] = [
+const ASKS: &[(&str, &str)] = &[
     ("contest race=chaos opponent=empire", "strategy races consequences"),
     ("matchups", "strategy"),
     ("length", "length"),
@@ -68,7 +69,7 @@ fn answer(experiment: Result<Experiment, warodds::Error>) -> Option<Vec<Value>> 
         .as_array()
         .unwrap()
         .clone();
-    assert!(rows.iter().all(|row| row["estimate"].is_number()));
+    assert!(!rows.is_empty() && rows.iter().all(|row| row["estimate"].is_number()));
     Some(rows)
 }
 
@@ -91,36 +92,61 @@ static STANDARD: LazyLock<toml::Table> = LazyLock::new(|| Rules::standard().to_t
 static RACES: LazyLock<Vec<String>> = LazyLock::new(|| STANDARD["races"].as_table().unwrap().keys().cloned().collect());
 static DESK: LazyLock<Desk> = LazyLock::new(Desk::new);
 
-proptest! {
-    #![proptest_config(config())]
+/// Runs a test that says whether its input got as far as an answer. Refusals alone would prove nothing, so at least
+/// one case in twenty must.
+fn check_answers<S: Strategy>(inputs: S, is_answered: impl Fn(S::Value) -> bool) {
+    let answered = Cell::new(0);
+    let outcome = TestRunner::new(config()).run(&inputs, |input| {
+        answered.set(answered.get() + u32::from(is_answered(input)));
+        Ok(())
+    });
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
+    assert!(answered.get() > config().cases / 20, "only {} cases were answered", answered.get());
+}
 
-    #[test]
-    fn no_house_rule_panics_and_all_read_back((line, sections) in select(&ASKS[..]), changes in prop::collection::vec((any::<Index>(), select(&AWKWARD[..13])), 1..3), odd in select(&AWKWARD[..])) {
+#[test]
+fn no_house_rule_panics_and_all_read_back() {
+    let changes = prop::collection::vec((any::<Index>(), select(&AWKWARD[..13])), 1..3);
+    check_answers((select(ASKS), changes, select(&AWKWARD[..])), |((line, sections), mut changes, odd)| {
         let keys = sections.split(' ').flat_map(|name| leaves(name.into(), &STANDARD[name])).collect_vec();
+        changes.push((changes[0].0, odd));
         let mut rules = Rules::standard();
-        for (key, value) in changes.iter().map(|(key, value)| (key.get(&keys), *value)).chain([(changes[0].0.get(&keys), odd)]) {
-            rules = rules.set(key, value).unwrap_or(rules);
+        for (key, value) in changes {
+            rules = rules.set(key.get::<String>(&keys), value).unwrap_or(rules);
         }
-        prop_assert_eq!(Rules::standard().with_toml(&rules.to_toml()).unwrap().to_toml(), rules.to_toml());
-        answer(Ok(Experiment::new().ask(ask(line)).rules(rules)));
-    }
+        let written = rules.to_toml();
+        assert_eq!(Rules::standard().with_toml(&written).unwrap().to_toml(), written);
+        answer(Ok(Experiment::new().ask(ask(line)).rules(rules))).is_some() && written != Rules::standard().to_toml()
+    });
+}
 
-    #[test]
-    fn no_argument_panics((line, _) in select(&ASKS[..]), arguments in prop::collection::vec((any::<Index>(), select(&AWKWARD[..])), 1..3)) {
-        let name = line.split(' ').next().unwrap();
-        prop_assume!(!["balance", "tune"].contains(&name));
-        let help = DESK.run(&format!("{name} --help"));
-        let own = help.lines().take_while(|line| !line.contains("--help")).filter_map(|line| line.trim_start().strip_prefix("--")?.split(' ').next());
-        let flags = own.chain(["unknown"]).collect_vec();
+#[test]
+fn no_argument_panics() {
+    let quick = ASKS.iter().map(|ask| ask.0).filter(|line| !line.starts_with("balance") && !line.starts_with("tune"));
+    let arguments = prop::collection::vec((any::<Index>(), select(&AWKWARD[..])), 1..3);
+    check_answers((select(quick.collect_vec()), arguments), |(line, arguments)| {
+        let help = DESK.run(&format!("{} --help", line.split(' ').next().unwrap()));
+        let own = help.lines().take_while(|line| !line.contains("--help"));
+        let mut flags = own.filter_map(|line| line.trim_start().strip_prefix("--")?.split(' ').next()).collect_vec();
+        if flags.is_empty() {
+            flags.push("unknown");
+        }
         let ask = arguments.iter().fold(ask(line), |ask, (flag, value)| ask.arg(flags[flag.index(flags.len())], value));
-        answer(Ok(Experiment::new().ask(ask)));
-    }
+        answer(Ok(Experiment::new().ask(ask))).is_some()
+    });
+}
 
-    #[test]
-    fn no_damaged_file_panics(
-        name in select(&["export.txt", "typed.txt", "army.csv", "army.toml", "army.ros", "army.rosz", "catalogue.json", "house-rules.toml", "experiment.toml"][..]),
-        edits in prop::collection::vec((any::<Index>(), 0..8usize, prop_oneof![select(&AWKWARD[..]).prop_map(Vec::from), "[-–(),;:x\"\n<>=/. \\[\\]]{1,3}".prop_map(Vec::from), any::<[u8; 2]>().prop_map(Vec::from)]), 1..5),
-    ) {
+#[test]
+fn no_damaged_file_panics() {
+    const LISTS: [&str; 6] = ["export.txt", "typed.txt", "army.csv", "army.toml", "army.ros", "army.rosz"];
+    let names = [&LISTS[..], &["catalogue.json", "house-rules.toml", "experiment.toml"]].concat();
+    let pasted = prop_oneof![
+        select(&AWKWARD[..]).prop_map(Vec::from),
+        "[-–(),;:x\"\n<>=/. \\[\\]]{1,3}".prop_map(Vec::from),
+        any::<[u8; 2]>().prop_map(Vec::from)
+    ];
+    let edits = prop::collection::vec((any::<Index>(), 0..4usize, pasted), 1..3);
+    check_answers((select(names), edits), |(name, edits)| {
         let mut bytes = std::fs::read(DESK.path(name)).unwrap();
         for (place, cut, pasted) in edits {
             let start = place.index(bytes.len());
@@ -129,13 +155,27 @@ proptest! {
         DESK.write("damaged", bytes);
         let path = DESK.path("damaged");
         let with = |line, key| Ok(Experiment::new().ask(ask(line).arg(key, path.display())));
-        answer(match name {
+        let under = |rules| Experiment::new().ask(ask("reserves")).rules(rules);
+        let experiment = match name {
             "experiment.toml" => Experiment::from_file(&path),
-            "house-rules.toml" => Rules::standard().with_file(&path).map(|rules| Experiment::new().ask(ask("reserves")).rules(rules)),
+            "house-rules.toml" => Rules::standard().with_file(&path).map(under),
             "catalogue.json" => with("fight charger=knights defender=bowmen", "catalogue"),
             _ => with("pregame race=orcs opponent=empire", "army"),
-        });
+        };
+        answer(experiment).is_some()
+    });
+}
+
+/// Otherwise the tests above could pass on a question that refuses whatever it is given.
+#[test]
+fn every_ask_is_answered_as_it_stands() {
+    for (line, _) in ASKS {
+        assert!(!rows(line).is_empty());
     }
+}
+
+proptest! {
+    #![proptest_config(config())]
 
     #[test]
     fn distributions_sum_to_one(size in 1..5, which in 0..6usize) {

@@ -1,11 +1,13 @@
 //! Bad input exits 2, with the cause and the fix.
 
+mod sweeps;
+
 use crate::support::Desk;
 
 #[test]
 fn slips_and_nonsense() {
     let desk = Desk::new();
-    let cases: [(&str, &[&str]); 25] = [
+    let cases: &[(&str, &[&str])] = &[
         ("contest choas", &["did you mean `chaos`"]),
         ("contest chaos --pool 11", &["limit of 10"]),
         ("contest chaos --pool -1", &["least is 0"]),
@@ -14,6 +16,9 @@ fn slips_and_nonsense() {
         ("contest chaos --set strategy.base_dice=99999999999999999999", &["strategy.base_dice"]),
         ("contest chaos --chart chart.gif", &[".png or .svg"]),
         ("length --sweep length.targte=1,2", &["target"]),
+        ("length --set 'consequences.comms.1=[{effect=\"loses\"}]'", &["consequences.comms.1", "losses"]),
+        ("length --set prices.wall.high=[]", &["prices.wall.high"]),
+        ("length --set weights.atack=1", &["weights.atack", "attack"]),
         ("length --set length.dice=0", &["length.dice"]),
         ("scenario --set scenario.random_ends_on=[0]", &["never end"]),
         ("scenario --set scenario.engagement.pitched=1", &["gap at 2"]),

@@ -1,5 +1,8 @@
 //! Report folders: what they hold, what they never harm, and that the published ones are fresh.
 
+mod data;
+mod safety;
+
 use std::path::Path;
 use std::process::Command;
 
@@ -56,15 +59,18 @@ fn users_text_stays_text() {
     desk.write("study.toml", format!("title = '{nasty}'\nset = {{ 'races.chaos.name' = '{nasty}' }}\n{variants}\n[[ask]]\nquestion = 'contest'\nrace = 'chaos'\nopponent = 'empire'"));
     let forum = desk.run("run study.toml --out out --format bbcode");
     assert!(forum.contains("Hommes-lézards") && !forum.contains("[url]"), "{forum}");
+    let mut checked = 0;
     for file in std::fs::read_dir(desk.path("out")).unwrap().map(Result::unwrap) {
         let Ok(content) = std::fs::read_to_string(file.path()) else { continue };
         match file.path().extension().unwrap().to_str().unwrap() {
             "html" | "svg" => assert!(content.contains("&lt;b&gt;Hommes-lézards") && !content.contains("<b>Hommes")),
             "md" => assert!(content.contains(r"&lt;b&gt;Hommes-lézards&lt;/b&gt; &amp; \[url\] \| ≥ 5")),
             "csv" => assert!(content.contains("'=1+1") && !content.contains("\n=") && !content.contains(",=")),
-            _ => {}
+            _ => continue,
         }
+        checked += 1;
     }
+    assert_eq!(checked, 4);
 }
 
 #[test]
@@ -74,6 +80,7 @@ fn the_published_reports_are_fresh() {
         .unwrap()
         .map(|file| Path::new("experiments").join(file.unwrap().file_name()))
         .collect();
+    assert!(!studies.is_empty());
     let output = Command::new(BINARY)
         .arg("run")
         .args(&studies)

@@ -30,6 +30,11 @@ impl Desk {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
+    pub fn names_in(&self, folder: &str) -> Vec<String> {
+        let entries = std::fs::read_dir(self.path(folder)).unwrap();
+        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
+    }
+
     pub fn output(&self, line: &str) -> Output {
         Command::new(BINARY).args(shlex::split(line).unwrap()).current_dir(self.0.path()).output().unwrap()
     }
@@ -45,6 +50,22 @@ impl Desk {
             .as_array()
             .unwrap()
             .clone()
+    }
+
+    /// All that a successful run says on standard error.
+    #[track_caller]
+    pub fn warnings(&self, line: &str) -> String {
+        let output = self.output(line);
+        let said = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.success(), "{line}: {said}");
+        said
+    }
+
+    /// Succeeds, with a warning that says each of `words`.
+    #[track_caller]
+    pub fn warns(&self, line: &str, words: &[&str]) {
+        let said = self.warnings(line);
+        assert!(said.contains("warning: ") && words.iter().all(|word| said.contains(word)), "{line}: {said}");
     }
 
     /// Exits 2, prints no result, and says each of `words`.
@@ -117,5 +138,7 @@ pub fn examples() -> Vec<String> {
 }
 
 pub fn question_examples() -> Vec<String> {
-    examples().into_iter().take_while(|example| !example.starts_with("run ")).collect()
+    let questions: Vec<_> = examples().into_iter().take_while(|example| !example.starts_with("run ")).collect();
+    assert!(questions.iter().any(|example| example.starts_with("contest ")), "the help lists no questions");
+    questions
 }

@@ -1,7 +1,8 @@
 //! A page 800 units wide that grows downwards, drawn through plotters' SVG back end.
 
-use std::sync::Once;
+use std::sync::LazyLock;
 
+use ab_glyph::{Font as _, FontRef, ScaleFont};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
@@ -17,6 +18,13 @@ const OVERSIZE: f64 = 4.0;
 /// plotters' SVG back end divides font sizes by this.
 const FONT_SHRINK: f64 = 1.24;
 const FAMILY: &str = "DejaVu Sans, Verdana, sans-serif";
+
+static REGULAR: LazyLock<FontRef> = LazyLock::new(|| embedded(dejavu::sans::regular()));
+static BOLD: LazyLock<FontRef> = LazyLock::new(|| embedded(dejavu::sans::bold()));
+
+fn embedded(bytes: &'static [u8]) -> FontRef<'static> {
+    FontRef::try_from_slice(bytes).expect("the embedded font is valid")
+}
 
 pub type Point = (f64, f64);
 
@@ -45,9 +53,18 @@ impl Font {
         FontDesc::new(FontFamily::Name(FAMILY), self.size * OVERSIZE * FONT_SHRINK, style)
     }
 
-    /// plotters measures by the line's height, not the em, which overstates DejaVu by about 6%; 2% is kept in hand.
+    /// Measured here, as in a browser plotters would ask the page, which a worker cannot reach.
     pub fn width(self, text: &str) -> f64 {
-        self.describe().box_size(text).map_or(0.0, |size| f64::from(size.0) / OVERSIZE * 0.96)
+        let face = if self.bold { &*BOLD } else { &*REGULAR };
+        let face = face.as_scaled((self.size * OVERSIZE * FONT_SHRINK) as f32);
+        let (mut width, mut previous) = (0.0, None);
+        for glyph in text.chars().map(|character| face.glyph_id(character)) {
+            width += face.h_advance(glyph);
+            width += previous.map_or(0.0, |previous| face.kern(previous, glyph));
+            previous = Some(glyph);
+        }
+        // That scale is the line's height, not the em, which overstates DejaVu by about 6%; 2% is kept in hand.
+        f64::from(width.trunc()) / OVERSIZE * 0.96
     }
 
     /// Breaks a text into at most `most` lines no wider than `room`, within a word if it must.
@@ -79,12 +96,6 @@ pub struct Canvas<'a> {
 }
 
 pub fn draw(paint: impl FnOnce(&mut Canvas)) -> Result<String> {
-    static FONTS: Once = Once::new();
-    FONTS.call_once(|| {
-        for (style, bytes) in [(FontStyle::Normal, dejavu::sans::regular()), (FontStyle::Bold, dejavu::sans::bold())] {
-            assert!(plotters::style::register_font(FAMILY, style, bytes).is_ok(), "the embedded font is valid");
-        }
-    });
     let mut svg = String::new();
     let mut canvas = Canvas { backend: SVGBackend::with_string(&mut svg, (1, 1)), y: 20.0, failure: None };
     paint(&mut canvas);

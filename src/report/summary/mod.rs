@@ -1,16 +1,15 @@
 //! Tells the story of a sweep or a comparison, from the headline figures of its cases.
 
 mod panels;
+mod pivot;
 mod sentences;
 
 use itertools::Itertools;
 
 use super::Cases;
 use crate::answer::Story;
-use crate::chance::Figure;
-use crate::error::Result;
 
-pub fn story(cases: &Cases) -> Result<Story> {
+pub fn story(cases: &Cases) -> Story {
     let stories = || cases.all.iter().map(|case| &case.answer.story);
     let shared = |phrase: &&String| stories().all(|story| story.case.contains(phrase));
     let mut story = Story {
@@ -23,14 +22,8 @@ pub fn story(cases: &Cases) -> Result<Story> {
     } else {
         sentences::comparison(cases, &mut story)
     }
-    panels::add(cases, &mut story)?;
-    Ok(story)
-}
-
-/// The change in a figure: exact where both sides are, and nothing at all where the whole case is untouched.
-pub fn change(new: Figure, old: Figure, untouched: bool) -> Figure {
-    let difference = new.minus(old);
-    difference.exact.or(untouched.then_some(0.0)).map_or(difference, |exact| Figure::known(exact, difference.kind))
+    panels::add(cases, &mut story);
+    story
 }
 
 /// What the main figure is called in a sentence that spans all the cases.

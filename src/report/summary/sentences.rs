@@ -2,11 +2,12 @@
 
 use itertools::Itertools;
 
-use super::{change, is_numeric, main_phrase};
-use crate::answer::{Headline, Row, Story, words};
+use super::{is_numeric, main_phrase};
+use crate::answer::{Headline, Story, words};
 use crate::chance::Figure;
 use crate::input::names::capitalise;
 use crate::input::numbers::yes_or_no;
+use crate::report::change::change;
 use crate::report::{Case, Cases};
 
 /// Whether a change is more than the dice's noise.
@@ -67,24 +68,23 @@ fn with_baselines(cases: &Cases, variant: usize) -> impl Iterator<Item = (&Case,
 
 /// Names a row that a variant changes, when it changes no headline.
 fn other_change(cases: &Cases, variant: usize) -> String {
-    let mut rows = with_baselines(cases, variant).flat_map(|(case, old)| case.answer.rows.iter().zip(&old.answer.rows));
-    let is_twin =
-        |new: &Row, old: &Row| (&new.case, &new.metric, &new.outcome) == (&old.case, &old.metric, &old.outcome);
-    let Some((new, old)) = rows.find(|(new, old)| is_twin(new, old) && is_real(new.figure.minus(old.figure))) else {
+    let mut rows = with_baselines(cases, variant).flat_map(|(case, old)| case.rows.iter().zip(old.rows.iter()));
+    let Some((new, old)) = rows.find(|(new, old)| new.name == old.name && is_real(new.figure.minus(old.figure))) else {
         return "no headline figure moves, though some other rows differ".into();
     };
     let names = new
-        .case
+        .name
+        .leading
         .iter()
         .take(1)
-        .map(|column| &column.1)
-        .chain([&new.outcome])
+        .map(|column| column.1.as_str())
+        .chain([new.name.outcome])
         .filter(|name| !name.is_empty())
         .join(", ");
     let names = if names.is_empty() { names } else { format!(" ({names})") };
     format!(
         "no headline figure moves, but {}{names} goes from {} to {}; --format csv has every change",
-        new.metric, old.figure, new.figure
+        new.name.metric, old.figure, new.figure
     )
 }
 
@@ -94,7 +94,7 @@ pub fn comparison(cases: &Cases, story: &mut Story) {
     for (index, variant) in cases.variants.iter().enumerate().skip(1) {
         let (mut moves, mut untouched) = (Vec::new(), true);
         for (case, old) in with_baselines(cases, index) {
-            let same = case.answer.rows == old.answer.rows;
+            let same = case.rows == old.rows;
             untouched &= same;
             for headline in &case.answer.headlines {
                 let before = old
@@ -120,7 +120,11 @@ pub fn comparison(cases: &Cases, story: &mut Story) {
         let still =
             moves.iter().map(|step| &step.headline.label).unique().filter(|label| !moved.contains(label)).collect_vec();
         let Some(Move { case, headline, before, change }) = largest else {
-            let rest = if untouched { "every figure is exactly the same".into() } else { other_change(cases, index) };
+            let rest = match with_baselines(cases, index).next() {
+                None => "the rules allow no case under both".into(),
+                Some(_) if untouched => "every figure is exactly the same".into(),
+                Some(_) => other_change(cases, index),
+            };
             findings.push((format!("“{variant}” against “{baseline}”: {rest}"), String::new()));
             continue;
         };

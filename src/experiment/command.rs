@@ -1,0 +1,128 @@
+//! The command that gives an ask's figures again. Flags that change no figure are left out.
+
+use itertools::Itertools;
+
+use super::effort::{DEFAULT_SEED, Effort};
+use super::sweep::Sweep;
+use super::{Ask, Experiment, ask};
+use crate::questions::{Entry, USUAL_TRIALS};
+use crate::rules::Rules;
+
+/// A flag, with its dashes, and its value if it takes one.
+#[derive(Debug, Clone)]
+pub struct Flag {
+    pub name: String,
+    pub value: Option<String>,
+}
+
+impl Flag {
+    pub fn new(name: &str, value: impl ToString) -> Self {
+        Self { name: name.to_owned(), value: Some(value.to_string()) }
+    }
+
+    /// As one word, in which no value can be taken for another flag.
+    pub fn joined(&self) -> String {
+        std::iter::once(&self.name).chain(&self.value).join("=")
+    }
+
+    fn words(&self) -> Vec<String> {
+        match &self.value {
+            Some(value) if looks_like_a_flag(value) => vec![self.joined()],
+            value => std::iter::once(&self.name).chain(value).cloned().collect(),
+        }
+    }
+}
+
+/// The words after a subcommand.
+#[derive(Debug, Default)]
+pub struct Words {
+    pub positional: Vec<String>,
+    pub flags: Vec<Flag>,
+}
+
+impl Words {
+    fn line(&self, subcommand: &str) -> String {
+        let (positional, flags) = (self.positional.clone(), self.flags.iter().flat_map(Flag::words).collect_vec());
+        let words = match positional.iter().any(|word| looks_like_a_flag(word)) {
+            true => [flags, vec!["--".to_owned()], positional].concat(),
+            false => [positional, flags].concat(),
+        };
+        ["warodds", subcommand].into_iter().chain(words.iter().map(String::as_str)).map(quote).join(" ")
+    }
+}
+
+fn looks_like_a_flag(word: &str) -> bool {
+    word.strip_prefix('-')
+        .is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()) || rest.parse::<f64>().is_err())
+}
+
+/// A word as a shell needs it.
+pub fn quote(word: &str) -> String {
+    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_=.,:/+%@".contains(c));
+    if is_plain { word.to_owned() } else { shlex::try_quote(word).map_or_else(|_| word.to_owned(), Into::into) }
+}
+
+impl Experiment {
+    /// `default_trials` is the question's own number, if that is the same for every case.
+    pub(super) fn command_line(
+        &self,
+        ask: &Ask,
+        entry: &Entry,
+        sweeps: &[Sweep],
+        default_trials: Option<u64>,
+    ) -> String {
+        if let Some(recorded) = ask.command_line.as_ref().filter(|_| self.is_as_recorded(ask)) {
+            return recorded.clone();
+        }
+        let (subcommand, mut words) = match &self.file {
+            Some(file) => ("run", Words { positional: vec![file.display().to_string()], flags: Vec::new() }),
+            None => (entry.name, question_words(ask, entry, sweeps)),
+        };
+        words.flags.extend(self.flags_for_rules());
+        words.flags.extend(self.flag_for_effort(default_trials));
+        let seed = self.seed_in_force();
+        if seed != DEFAULT_SEED || self.stored.seed.is_some_and(|stored| stored != seed) {
+            words.flags.push(Flag::new("--seed", seed));
+        }
+        words.line(subcommand)
+    }
+
+    fn flags_for_rules(&self) -> Vec<Flag> {
+        match &self.rule_flags {
+            Some(flags) => flags.clone(),
+            None if self.file.is_some() => Vec::new(),
+            None => {
+                self.rules.changes_from(&Rules::standard()).iter().map(|change| Flag::new("--set", change)).collect()
+            }
+        }
+    }
+
+    fn flag_for_effort(&self, default_trials: Option<u64>) -> Option<Flag> {
+        let effort = if self.file.is_none() {
+            self.given.effort.filter(|&effort| Some(effort) != default_trials.map(Effort::Trials))
+        } else {
+            // The file's own setting is repeated for the reader, unless as a flag it would overrule an ask's.
+            let overrules_none = self.asks.iter().all(|ask| ask.trials.is_none());
+            let is_worth_saying = |effort: &Effort| overrules_none && *effort != Effort::Trials(USUAL_TRIALS);
+            self.given.effort.or(self.stored.effort.filter(is_worth_saying))
+        };
+        Some(match effort? {
+            Effort::Trials(trials) => Flag::new("--trials", trials),
+            Effort::Precision(precision) => Flag::new("--precision", precision),
+        })
+    }
+}
+
+fn question_words(ask: &Ask, entry: &Entry, sweeps: &[Sweep]) -> Words {
+    let definition = (entry.command)();
+    let mut words = ask::words(&definition, &ask.arguments).unwrap_or_else(|_| {
+        // On a command line, a swept argument must still hold its place if another follows it.
+        let mut arguments = ask.arguments.clone();
+        for sweep in sweeps.iter().filter(|sweep| definition.get_positionals().any(|own| own.get_id() == &sweep.key)) {
+            arguments.entry(sweep.key.clone()).or_insert_with(|| vec![sweep.values[0].clone()]);
+        }
+        ask::words(&definition, &arguments).unwrap_or_default()
+    });
+    words.flags.extend(ask.sweeps.iter().map(|(key, values)| Flag::new("--sweep", format!("{key}={values}"))));
+    words
+}

@@ -1,0 +1,62 @@
+//! How many trials each ask gets, and from which seed.
+
+use super::{Ask, Experiment};
+use crate::chance::trials_for_precision;
+use crate::error::{Error, Result, ensure};
+use crate::input::numbers;
+use crate::limits;
+use crate::questions::USUAL_TRIALS;
+
+pub const DEFAULT_SEED: u64 = 1;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Effort {
+    Trials(u64),
+    Precision(f64),
+}
+
+/// Settings for the dice, any of which may be left unsaid.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct DiceSettings {
+    pub effort: Option<Effort>,
+    pub seed: Option<u64>,
+}
+
+impl Effort {
+    fn trials(self) -> Result<u64> {
+        let trials = match self {
+            Self::Trials(trials) => trials as f64,
+            Self::Precision(precision) => {
+                trials_for_precision(numbers::precision(&precision.to_string()).map_err(Error::refused)?)
+            }
+        };
+        ensure!(
+            (1.0..=limits::TRIALS as f64).contains(&trials),
+            "that takes {trials:e} trials; the least is 1 and the limit is 10^13"
+        );
+        Ok(trials as u64)
+    }
+}
+
+impl Experiment {
+    /// The trials of an ask that sets none, of a question with the usual default.
+    pub(super) fn general_trials(&self) -> Result<u64> {
+        self.given.effort.or(self.stored.effort).map_or(Ok(USUAL_TRIALS), Effort::trials)
+    }
+
+    /// A flag wins over the ask's own setting, and that over its file's. With none, the question chooses.
+    pub(super) fn trials_of(&self, ask: &Ask) -> Result<Option<u64>> {
+        let effort = self.given.effort.or(ask.trials.map(Effort::Trials)).or(self.stored.effort);
+        effort.map(Effort::trials).transpose()
+    }
+
+    pub(super) fn seed_in_force(&self) -> u64 {
+        self.given.seed.or(self.stored.seed).unwrap_or(DEFAULT_SEED)
+    }
+
+    /// Whether an ask of a manifest is rolled just as it was recorded.
+    pub(super) fn is_as_recorded(&self, ask: &Ask) -> bool {
+        let same_trials = self.given.effort.is_none_or(|effort| effort.trials().ok() == ask.trials);
+        ask.command_line.is_some() && same_trials && self.stored.seed == Some(self.seed_in_force())
+    }
+}

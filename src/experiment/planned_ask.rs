@@ -1,0 +1,175 @@
+//! One ask, checked and ready to run, and the section that running it gives.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::preparing::{Preparer, ReadyCase};
+use super::sweep::{self, Sweep};
+use super::{Ask, Experiment, ask};
+use crate::chance::Engine;
+use crate::error::{Result, ensure};
+use crate::input::Files;
+use crate::limits;
+use crate::questions::{self, Entry};
+use crate::report::{Assumptions, Case, Cases, RowNames, Rows, Section};
+use crate::rules::Rules;
+
+pub struct PlannedAsk<'a> {
+    pub ask: &'a Ask,
+    pub entry: &'static Entry,
+    /// For each case, unless the cases differ in the question's default.
+    pub trials: Option<u64>,
+    pub command_line: String,
+    pub warnings: Vec<String>,
+    experiment: &'a Experiment,
+    swept_keys: Vec<String>,
+    /// Those of them that are keys of the rules, in full.
+    swept_rules: Vec<String>,
+    cases: Vec<ReadyCase>,
+    /// A sentence that names the cases that the rules forbid.
+    left_out: Option<String>,
+}
+
+/// A rule set that is not the printed one.
+struct HouseRules {
+    name: String,
+    /// Each as `key=value`.
+    changes: Vec<String>,
+}
+
+impl<'a> PlannedAsk<'a> {
+    /// Checks every case, of which there may be at most `room`.
+    pub fn new(experiment: &'a Experiment, ask: &'a Ask, files: &Files, room: usize) -> Result<Self> {
+        let entry = questions::find(&ask.question)?;
+        let trials = experiment.trials_of(ask)?;
+        let definition = (entry.command)();
+        let rule_sets = experiment.rule_sets();
+        let sweeps = sweep::parse_all(&ask.sweeps, &definition, rule_sets[0])?;
+        let count = sweeps.iter().try_fold(rule_sets.len(), |count, sweep| count.checked_mul(sweep.values.len()));
+        ensure!(count.is_some_and(|count| count <= room), "{}", sweep::too_many(rule_sets.len()));
+
+        let prepared = Preparer { experiment, ask, entry, definition: &definition, sweeps: &sweeps, files }.all()?;
+        let full_keys = |sweep: &Sweep| rule_sets.iter().map(|rules| rules.full_key(&sweep.key)).collect_vec();
+        let swept_rules = sweeps.iter().filter(|sweep| sweep.is_rule).flat_map(full_keys).unique().collect_vec();
+
+        let mut warnings = prepared.warnings;
+        warnings.extend(sweeps.iter().filter_map(|sweep| sweep.warning.clone()));
+        warnings.extend(overruled_arguments(ask, &sweeps, &definition));
+        warnings.extend(overruled_rules(experiment, &swept_rules));
+        let default_trials = prepared.cases.iter().map(|case| case.default_trials).all_equal_value().ok();
+        Ok(Self {
+            ask,
+            entry,
+            trials: trials.or(default_trials),
+            command_line: experiment.command_line(ask, entry, &sweeps, default_trials),
+            warnings,
+            experiment,
+            swept_keys: sweeps.into_iter().map(|sweep| sweep.key).collect(),
+            swept_rules,
+            cases: prepared.cases,
+            left_out: prepared.left_out,
+        })
+    }
+
+    pub fn case_count(&self) -> usize {
+        self.cases.len()
+    }
+
+    /// Runs every case. `rows_so_far` counts for the whole experiment.
+    pub fn answer(mut self, engine: Engine, rows_so_far: &AtomicUsize) -> Result<Section> {
+        let rulings = self.rulings();
+        let most_trials = self.cases.iter().map(|case| self.trials.unwrap_or(case.default_trials)).max();
+        let all = self.run_cases(engine, rows_so_far)?;
+        let is_priced = all.iter().any(|case| case.answer.priced);
+        let prices = self.experiment.rule_sets()[0].prices.iter().filter(|_| is_priced);
+        let assumptions = Assumptions {
+            seed: engine.seed,
+            trials: most_trials.unwrap_or(engine.trials),
+            rulings,
+            prices: prices.map(|(priced, price)| (priced.id(), price.clone())).collect(),
+            house_rules: self.house_rules_in_force(),
+            swept_rules: self.swept_rules,
+            command_line: self.command_line,
+        };
+        let variants = self.experiment.variants.iter().map(|variant| variant.name.clone()).collect();
+        let cases = Cases { question: self.entry.name, keys: self.swept_keys, variants, all };
+        Ok(Section::new(cases, assumptions, self.ask.note.clone(), self.left_out.into_iter().collect()))
+    }
+
+    fn run_cases(&mut self, engine: Engine, rows_so_far: &AtomicUsize) -> Result<Vec<Case>> {
+        let (count, is_sweep) = (self.cases.len(), !self.swept_keys.is_empty());
+        let trials = self.trials;
+        let run = |previous: &mut RowNames, case: ReadyCase| {
+            let mut engine = engine;
+            engine.trials = trials.unwrap_or(case.default_trials);
+            let mut answer = (case.job)(engine)?;
+            let rows = std::mem::take(&mut answer.rows);
+            // One case foretells the rest, so that too large a sweep is refused at once.
+            let expected = (rows.len() * count).max(rows_so_far.fetch_add(rows.len(), Ordering::Relaxed) + rows.len());
+            ensure!(
+                expected <= limits::ROWS,
+                "the sweep would give about {expected} rows, over the limit of 10 million; sweep fewer values"
+            );
+            if is_sweep {
+                answer.story.panels = Vec::new();
+                answer.story.notes = Vec::new();
+            }
+            let rows = Rows::pack(rows, previous);
+            Ok(Case { variant: case.variant, point: case.point, values: case.values, answer, rows })
+        };
+        std::mem::take(&mut self.cases).into_par_iter().map_with(RowNames::default(), run).collect()
+    }
+
+    /// Each ruling that the question depends on, with the values that any case uses.
+    fn rulings(&self) -> Vec<(&'static str, String)> {
+        let values = |index: usize| self.cases.iter().map(|case| &case.rulings[index]).unique().take(5).join("/");
+        self.entry.rulings.iter().enumerate().map(|(index, name)| (*name, values(index))).collect()
+    }
+
+    /// The house rules, but for those that the sweep overrules.
+    fn house_rules_in_force(&self) -> Vec<(String, Vec<String>)> {
+        let mut in_force = Vec::new();
+        for HouseRules { name, mut changes } in house_rules(self.experiment) {
+            changes.retain(|change| !is_swept(change, &self.swept_rules));
+            if !changes.is_empty() {
+                in_force.push((name, changes));
+            }
+        }
+        in_force
+    }
+}
+
+fn house_rules(experiment: &Experiment) -> Vec<HouseRules> {
+    let shared = HouseRules { name: "House rules".into(), changes: experiment.rules.changes_from(&Rules::standard()) };
+    let variants = experiment.variants.iter().map(|variant| HouseRules {
+        name: format!("Variant “{}”", variant.name),
+        changes: variant.rules.changes_from(&experiment.rules),
+    });
+    std::iter::once(shared).chain(variants).collect()
+}
+
+/// Whether a `key=value` sets one of the swept keys, or a key within one.
+fn is_swept(change: &str, swept_rules: &[String]) -> bool {
+    swept_rules.iter().any(|key| change.strip_prefix(key).is_some_and(|rest| rest.starts_with(['=', '.'])))
+}
+
+fn overruled_rules(experiment: &Experiment, swept_rules: &[String]) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for HouseRules { name, changes } in house_rules(experiment) {
+        let overruled = changes.iter().filter(|change| is_swept(change, swept_rules));
+        warnings.extend(overruled.map(|change| format!("{name}: {change} has no effect here, as that key is swept")));
+    }
+    warnings
+}
+
+/// An argument in position is passed over, as it may be there only to hold the place for a later one.
+fn overruled_arguments(ask: &Ask, sweeps: &[Sweep], definition: &clap::Command) -> Vec<String> {
+    let is_flag = |key: &str| ask::argument(definition, key).is_ok_and(|argument| !argument.is_positional());
+    let warning = |sweep: &Sweep| {
+        let given = ask.arguments.get(&sweep.key).filter(|_| is_flag(&sweep.key))?;
+        Some(format!("{} = {} has no effect here, as that argument is swept", sweep.key, given.join(",")))
+    };
+    sweeps.iter().filter_map(warning).collect()
+}
