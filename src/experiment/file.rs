@@ -168,6 +168,7 @@ impl Reader<'_> {
             }
             match key.as_str() {
                 "question" => ask.question = typed(value),
+                "trials" => ask.trials = Some(numbers::trials(&typed(value)).map_err(|why| fault(written, why))?),
                 "note" => ask.note = Some(text::printable(&typed(value))),
                 "sweep" => {
                     let sweeps = table(value, r#"sweep = { pool = "0..10" }"#).map_err(|fault| fault.under("sweep"))?;

@@ -17,8 +17,8 @@ use crate::error::{Error, Result, ensure};
 use crate::report::VERSION;
 use crate::rules::Rules;
 
-/// Raise it, and migrate the older forms in `read`, when a change would stop them from opening.
-const FORMAT_VERSION: u64 = 1;
+/// Raise it, and migrate the older forms in `migrate`, when a change would stop them from opening.
+const FORMAT_VERSION: u64 = 2;
 
 #[derive(Serialize, Deserialize)]
 struct Manifest {
@@ -26,6 +26,7 @@ struct Manifest {
     version: String,
     title: Option<String>,
     seed: u64,
+    /// What the experiment as a whole set, or else the usual default. Each ask's own number is what counts.
     trials: u64,
     asks: Vec<StoredAsk>,
     variants: Vec<StoredVariant>,
@@ -40,6 +41,8 @@ struct StoredAsk {
     arguments: Arguments,
     sweep: IndexMap<String, String>,
     note: Option<String>,
+    /// None if a sweep gave its cases different defaults.
+    trials: Option<u64>,
     command_line: String,
 }
 
@@ -61,11 +64,12 @@ pub fn write(
         name: name.clone(),
         rules: rules.to_table().into_iter().filter(|(name, section)| base.get(name) != Some(section)).collect(),
     };
-    let ask = |PlannedAsk { ask, command_line, .. }: &PlannedAsk| StoredAsk {
+    let ask = |PlannedAsk { ask, trials, command_line, .. }: &PlannedAsk| StoredAsk {
         question: ask.question.clone(),
         arguments: ask.arguments.clone(),
         sweep: ask.sweeps.iter().cloned().collect(),
         note: ask.note.clone(),
+        trials: *trials,
         command_line: command_line.clone(),
     };
     let manifest = Manifest {
@@ -82,6 +86,17 @@ pub fn write(
     serde_json::to_value(manifest).map_err(Error::failed)
 }
 
+/// Brings a manifest of an older format up to date.
+fn migrate(manifest: &mut Manifest) {
+    if manifest.format_version < 2 {
+        // Format 1 had one number of trials for all its asks.
+        for ask in &mut manifest.asks {
+            ask.trials = Some(manifest.trials);
+        }
+    }
+    manifest.format_version = FORMAT_VERSION;
+}
+
 pub fn read(text: &str) -> Result<Experiment> {
     let damaged =
         |error: &dyn std::fmt::Display| Error::refused(format!("this is not a whole warodds manifest: {error}"));
@@ -91,7 +106,10 @@ pub fn read(text: &str) -> Result<Experiment> {
         format <= FORMAT_VERSION,
         "its format version is {format}, and this warodds reads up to {FORMAT_VERSION}; upgrade warodds"
     );
-    let manifest: Manifest = serde_path_to_error::deserialize(json).map_err(|error| damaged(&error))?;
+    let mut manifest: Manifest = serde_path_to_error::deserialize(json).map_err(|error| damaged(&error))?;
+    migrate(&mut manifest);
+    let general_effort =
+        manifest.asks.iter().all(|ask| ask.trials.is_some()).then_some(Effort::Trials(manifest.trials));
 
     let standard = Rules::standard();
     let mut experiment = Experiment::new().rules(standard.overlay(manifest.rules.clone())?);
@@ -106,7 +124,7 @@ pub fn read(text: &str) -> Result<Experiment> {
             arguments,
             sweeps,
             note: ask.note,
-            trials: Some(manifest.trials),
+            trials: ask.trials,
             command_line: Some(ask.command_line),
             ..Ask::new(ask.question)
         });
@@ -116,7 +134,7 @@ pub fn read(text: &str) -> Result<Experiment> {
     };
     Ok(Experiment {
         title: manifest.title,
-        stored: DiceSettings { effort: Some(Effort::Trials(manifest.trials)), seed: Some(manifest.seed) },
+        stored: DiceSettings { effort: general_effort, seed: Some(manifest.seed) },
         folder: None,
         carried: manifest.files.into_iter().map(decode).try_collect()?,
         ..experiment

@@ -47,7 +47,7 @@ fn a_mistake_in_a_file_names_its_line_and_key() {
     let desk = Desk::new();
     desk.write("club.toml", "# Ours\n[length]\ntargte = 3\n");
     desk.refuses("length --rules club.toml", &["club.toml", "3", "targte", "target"]);
-    desk.write("study.toml", "[[ask]]\nquestion = 'length'\ntrials = 1\n");
+    desk.write("study.toml", "[[ask]]\nquestion = 'length'\ntrials = 0\n");
     desk.refuses("run study.toml", &["study.toml", "3", "trials"]);
     // The first ask would take days, so this also shows that all are checked before any is run.
     desk.write(

@@ -55,6 +55,28 @@ fn the_printed_command_gives_the_same_figures() {
 }
 
 #[test]
+fn an_ask_may_set_its_own_trials_and_the_manifest_keeps_them() {
+    let desk = Desk::new();
+    let asks = "[[ask]]\nquestion = 'length'\ntrials = '2k'\n[[ask]]\nquestion = 'length'";
+    desk.write("own.toml", asks);
+    desk.write("both.toml", format!("trials = 300\n{asks}"));
+    let trials = |line: &str| {
+        let pages: Vec<Value> = serde_json::from_str(&desk.run(&format!("{line} --format json"))).unwrap();
+        assert!(pages.iter().all(|page| page["trials"] == page["rows"][0]["trials"]));
+        pages.iter().map(|page| page["trials"].as_u64().unwrap()).collect::<Vec<_>>()
+    };
+    assert_eq!(trials("run own.toml"), [2_000, 1_000_000]);
+    assert_eq!(trials("run both.toml --trials 7"), [7, 7]);
+    assert_eq!(trials("run both.toml"), [2_000, 300]);
+    assert_eq!(trials("run reports/both/manifest.json"), [2_000, 300]);
+    let manifest: Value = serde_json::from_str(&desk.read("reports/both/manifest.json")).unwrap();
+    assert_eq!(manifest["format_version"], 2);
+    assert_eq!(manifest["asks"][0]["command_line"], "warodds run both.toml");
+    // The stored manifest is of format 1, which had one number for all its asks.
+    assert_eq!(trials("run manifest.json"), [2_000, 2_000]);
+}
+
+#[test]
 fn control_characters_reach_no_page_or_spreadsheet() {
     let desk = Desk::new();
     desk.write("list\u{1b}.csv", "race,name,count,points,type\nempire,Red\u{1b}[31mGuard,2,50,infantry\n");
