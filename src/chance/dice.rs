@@ -1,18 +1,29 @@
 //! What a rule is written against: dice to ask, and a log to note results in.
 
+use super::Die;
+
 /// A whole pool of dice. Rules ask for pools, so that the engines branch once a pool and not once a die.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Roll {
-    /// How many d6 show `need` or more and then get past a second d6 that saves on `save` or more.
-    Hits {
-        dice: i32,
-        need: i32,
-        save: i32,
-    },
-    Sum {
-        dice: i32,
-        sides: i32,
-    },
+    /// The successes of dice that need `need` or more, less those that a d6 then saves on `save` or more.
+    Hits { dice: i32, die: Die, need: i32, save: i32 },
+    /// A die that shows `reroll` or less is rolled once more.
+    Sum { dice: i32, sides: i32, reroll: u8 },
+}
+
+impl Roll {
+    /// With no save.
+    pub fn successes(dice: i32, need: i32, die: Die) -> Self {
+        Self::Hits { dice, die, need, save: UNREACHABLE }
+    }
+
+    /// The result from which the engines count: no successes, or a 1 on every die.
+    pub(super) fn least(self) -> i32 {
+        match self {
+            Self::Hits { .. } => 0,
+            Self::Sum { dice, .. } => dice,
+        }
+    }
 }
 
 /// A need or a save that no die reaches.
@@ -32,7 +43,7 @@ pub trait Dice {
     fn roll(&mut self, roll: Roll) -> i32;
 
     fn wounds(&mut self, dice: i32, need: i32, save: i32) -> i32 {
-        if dice <= 0 { 0 } else { self.roll(Roll::Hits { dice, need, save }) }
+        if dice <= 0 { 0 } else { self.roll(Roll::Hits { dice, die: Die::D6, need, save }) }
     }
 
     fn hits(&mut self, dice: i32, need: i32) -> i32 {
@@ -44,7 +55,7 @@ pub trait Dice {
     }
 
     fn total(&mut self, dice: i32, sides: i32) -> i32 {
-        if dice <= 0 { 0 } else { self.roll(Roll::Sum { dice, sides }) }
+        if dice <= 0 { 0 } else { self.roll(Roll::Sum { dice, sides, reroll: 0 }) }
     }
 
     fn sum(&mut self, dice: i32) -> i32 {
@@ -53,6 +64,16 @@ pub trait Dice {
 
     fn d6(&mut self) -> i32 {
         self.sum(1)
+    }
+
+    /// Like `hits`, for a die that house rules can change.
+    fn successes(&mut self, dice: i32, need: i32, die: Die) -> i32 {
+        if dice <= 0 { 0 } else { self.roll(Roll::successes(dice, need, die)) }
+    }
+
+    /// Like `sum`, for a die that house rules can change.
+    fn sum_of(&mut self, dice: i32, die: Die) -> i32 {
+        if dice <= 0 { 0 } else { self.roll(Roll::Sum { dice, sides: die.sides.into(), reroll: die.reroll }) }
     }
 }
 

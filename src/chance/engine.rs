@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
-use super::{Counts, Dice, Log, Metric, Odds, Process, Step, Stream, exact};
+use super::{Counts, Dice, Log, Metric, Odds, Process, Step, Stream, Workload, exact};
 
 /// Trials that share a random stream. A constant, so that the thread count cannot change a result.
 const BLOCK: u64 = 1 << 24;
@@ -28,11 +28,27 @@ pub struct Engine<'a> {
     progress: &'a Progress,
     /// The part of the whole run that one use of this engine stands for.
     share: f64,
+    pub(super) workload: Option<&'a Workload>,
 }
 
 impl<'a> Engine<'a> {
     pub fn new(trials: u64, seed: u64, progress: &'a Progress) -> Self {
-        Self { trials, seed, progress, share: 1.0 }
+        Self { trials, seed, progress, share: 1.0, workload: None }
+    }
+
+    pub fn with_trials(self, trials: u64) -> Self {
+        Self { trials, ..self }
+    }
+
+    /// An engine for one party to a run that is played apart.
+    #[cfg_attr(not(test), allow(dead_code, reason = "only a host with several workers plays a run apart"))]
+    pub fn with_workload(self, workload: &'a Workload) -> Self {
+        Self { workload: Some(workload), ..self }
+    }
+
+    /// An engine for some fraction of this one's work.
+    pub fn portion(self, fraction: f64) -> Self {
+        Self { share: self.share * fraction, ..self }
     }
 
     /// An engine for work that comes in `parts` equal parts.

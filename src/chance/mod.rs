@@ -1,25 +1,37 @@
 //! Dice, the simulator and the exact engine. Knows no Warmaster.
 
+mod blocks;
 mod bulk;
-mod crowd;
 mod dice;
+mod die;
+#[cfg(test)]
+mod die_by_die;
 mod engine;
 pub mod exact;
 mod figure;
+mod grouped;
 mod kernel;
 mod odds;
 mod recording;
+mod single;
 mod stream;
 mod walk;
 
+#[allow(unused_imports, reason = "only a host with several workers names the results that they hand back")]
+pub use blocks::PartialResults;
+pub use blocks::{Mergeable, Workload};
 pub use bulk::BulkDice;
 #[cfg(test)]
 pub use dice::Scripted;
 pub use dice::{Dice, Log, Metric, Process, Roll, Step, UNREACHABLE, chance_of};
+pub use die::Die;
+#[cfg(test)]
+pub use die_by_die::assert_die_by_die;
 pub use engine::{Engine, Progress, Returned};
 pub use figure::{Figure, FigureKind, trials_for_precision};
 pub use odds::{Counts, Moments, Odds, Tally};
 pub use recording::RecordingDice;
+pub use single::GameDice;
 pub use stream::Stream;
 
 #[cfg(test)]

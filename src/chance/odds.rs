@@ -20,6 +20,11 @@ impl<M: Metric, Weight: Copy + Default + AddAssign> Tally<M, Weight> {
         *self.0.entry(metric).or_default().entry(value).or_default() += weight;
     }
 
+    #[cfg(test)]
+    pub fn metrics(&self) -> impl Iterator<Item = M> + '_ {
+        self.0.keys().copied()
+    }
+
     pub fn bins(&self, metric: M) -> impl Iterator<Item = (i32, Weight)> + '_ {
         self.0.get(&metric).into_iter().flatten().map(|(&value, &weight)| (value, weight))
     }

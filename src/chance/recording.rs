@@ -1,5 +1,6 @@
 //! Dice as they fall on a table: one game, every face kept to be shown.
 
+use super::single::Faces;
 use super::{Dice, Log, Process, Roll, Step, Stream};
 
 pub struct RecordingDice {
@@ -36,26 +37,22 @@ impl RecordingDice {
             }
         }
     }
+}
 
-    fn throw(&mut self, dice: i32, sides: i32) -> Vec<i32> {
-        let faces: Vec<i32> = (0..dice).map(|_| 1 + self.stream.index(sides as usize) as i32).collect();
-        self.faces.push(faces.clone());
-        faces
+impl Faces for RecordingDice {
+    fn face(&mut self, sides: i32) -> i32 {
+        let face = 1 + self.stream.index(sides as usize) as i32;
+        self.faces.last_mut().expect("every roll starts a pool").push(face);
+        face
     }
 
-    fn count(&mut self, dice: i32, need: i32) -> i32 {
-        self.throw(dice, 6).into_iter().filter(|&face| face >= need).count() as i32
+    fn start_pool(&mut self) {
+        self.faces.push(Vec::new());
     }
 }
 
 impl Dice for RecordingDice {
     fn roll(&mut self, roll: Roll) -> i32 {
-        match roll {
-            Roll::Sum { dice, sides } => self.throw(dice, sides).into_iter().sum(),
-            Roll::Hits { dice, need, save } => {
-                let hits = self.count(dice, need);
-                if save > 6 { hits } else { hits - self.count(hits, save) }
-            }
-        }
+        self.throw(roll)
     }
 }

@@ -82,7 +82,7 @@ fn each_unit_rolls_its_rows_number_for_losses() {
         [(Rules::standard(), 2, 6), (Rules::standard(), 3, 5), (Rules::standard(), 9, 5), (harsher, 5, 3)]
     {
         let asked = play(&rules, Attack, margin, ATTACKING).2.1;
-        assert_eq!(asked, [crate::chance::Roll::Hits { dice: 1, need, save: 7 }; 18]);
+        assert_eq!(asked, [crate::chance::Roll::successes(1, need, crate::chance::Die::D6); 18]);
     }
 }
 
