@@ -1,16 +1,13 @@
-//! Where profiles come from: the built-in figures, and wm-selector catalogues that the user loads.
+//! The built-in armies of both editions. Their figures are from Dave Susco's wm-selector (ISC licence).
 
 use std::sync::LazyLock;
 
-use itertools::Itertools;
-use serde_json::Value;
+use serde::Deserialize;
 
-use super::Profile;
-use crate::error::{Error, Result, ensure, refuse};
-use crate::input::{self, Files, names, text};
-use crate::limits;
-use crate::rules::Rules;
-use crate::rules::battle::{Kind, Trait};
+use super::profile::{Allowance, Profile};
+use crate::input::names;
+use crate::rules::battle::{Armies, Kind};
+use crate::rules::special::{self, Specials};
 
 /// One army's choices.
 #[derive(Debug, Default)]
@@ -20,239 +17,158 @@ pub struct Catalogue {
     pub options: Vec<Purchase>,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum PurchaseKind {
+    Item,
+    /// A mount that treats terrain as this troop type does.
+    Mount(Kind),
+    Other,
+}
+
 /// A mount, a magic item or another upgrade.
 #[derive(Debug, Clone)]
 pub struct Purchase {
     pub name: String,
-    pub points: Option<i32>,
-    pub is_item: bool,
-    pub traits: Vec<Trait>,
+    pub kind: PurchaseKind,
+    /// A number, or prices by the bearer's profile, as in `armour4=50 armour5=30`.
+    pub(super) points: String,
+    /// What it adds to a character's Attacks, then any shots of its own: `+3/3`.
+    pub attack: String,
+    pub range: String,
+    pub specials: Specials,
+    pub allowance: Allowance,
 }
 
-/// Figures from Dave Susco's wm-selector (ISC licence). The magic items, which belong to no race, come last.
-static BUILT_IN: LazyLock<Vec<Catalogue>> = LazyLock::new(|| {
-    let rows =
-        include_str!("profiles.csv").lines().skip(1).map(|line| line.split(',').collect_array().expect("11 columns"));
-    let mut catalogues: Vec<Catalogue> = Vec::new();
-    for [race, name, kind, attack, hits, armour, range, size, command, points, flags] in rows {
-        if catalogues.last().is_none_or(|last| last.race != race) {
-            catalogues.push(Catalogue { race: race.into(), ..Catalogue::default() });
-        }
-        let catalogue = catalogues.last_mut().expect("one was just added");
-        let has = |flag: &str| flags.split(' ').any(|given| given == flag);
-        let (traits, points) = (Trait::ALL.into_iter().filter(|known| has(known.id())).collect(), points.parse().ok());
-        let [attack, hits, armour, range, size, command] =
-            [attack, hits, armour, range, size, command].map(str::to_owned);
-        match Kind::ALL.into_iter().find(|known| known.id() == kind) {
-            Some(kind) => catalogue.profiles.push(Profile {
-                attack,
-                hits,
-                armour,
-                range,
-                size,
-                command,
-                points,
-                traits,
-                counts_to_break: !has("no-count"),
-                is_special: has("special"),
-                ..Profile::blank(name, kind)
-            }),
-            None => catalogue.options.push(Purchase { name: name.into(), points, is_item: kind == "item", traits }),
-        }
+impl Purchase {
+    pub fn is_item(&self) -> bool {
+        self.kind == PurchaseKind::Item
     }
-    catalogues
-});
 
-fn built_in(race: &str) -> Option<&'static Catalogue> {
-    BUILT_IN.iter().find(|catalogue| catalogue.race == race)
+    /// What it costs this bearer. One that no grade fits pays the first.
+    pub fn price(&self, bearer: Option<&Profile>) -> Option<i32> {
+        let grades = || self.points.split(' ').filter_map(|grade| grade.split_once('='));
+        let fits = |grade: &&str| {
+            let armour = bearer.and_then(|bearer| bearer.armour().ok()).map(|armour| format!("armour{armour}"));
+            let hits = bearer.and_then(|bearer| bearer.hits().ok()).map(|hits| format!("hits{hits}"));
+            [armour, hits].contains(&Some(grade.to_string()))
+        };
+        let graded = grades().find(|(grade, _)| fits(grade)).or(grades().next());
+        graded.map_or(self.points.as_str(), |(_, price)| price).parse().ok()
+    }
 }
 
 impl Catalogue {
-    /// By its name, or else by the end of it if only one fits: `Marauders` for Chaos Marauders.
-    pub fn profile(&self, name: &str) -> Option<&Profile> {
-        let exact = names::position(name, self.profiles.iter().map(|profile| profile.name.as_str()))
-            .map(|index| &self.profiles[index]);
-        exact.or_else(|| {
-            let wanted = names::stem(name);
-            let ends_so =
-                |profile: &&Profile| profile.name.split_once(' ').is_some_and(|(_, rest)| names::stem(rest) == wanted);
-            let general =
-                || self.profiles.iter().find(|profile| profile.kind == Kind::General).filter(|_| wanted == "general");
-            self.profiles.iter().filter(ends_so).exactly_one().ok().or_else(general)
-        })
-    }
-
-    fn option(&self, name: &str) -> Option<&Purchase> {
-        names::position(name, self.options.iter().map(|option| option.name.as_str())).map(|index| &self.options[index])
-    }
-
-    /// Reads wm-selector's JSON. Terror and flying are only in its prose, so they come from the built-in namesake.
-    fn parse(bytes: &[u8], rules: &Rules, warnings: &mut Vec<String>) -> Result<Self> {
-        let content = text::decode(bytes)?;
-        ensure!(
-            content.trim_start().starts_with('{'),
-            "this is not a wm-selector catalogue, which is a JSON file with `name` and `units`"
-        );
-        let json = input::json(&content)?;
-        let (Some(name), Some(units)) = (json["name"].as_str(), json["units"].as_object()) else {
-            refuse!("this is not a wm-selector catalogue: it needs a `name` and `units`");
-        };
-        let upgrades = json["upgrades"].as_object().into_iter().flatten().collect_vec();
-        ensure!(units.len() + upgrades.len() <= 1_000, "a catalogue is limited to 1000 entries");
-        let race = rules.race(name).map_or_else(|_| names::id(name), |race| race.id);
-        let namesakes = || built_in(&race).into_iter().chain(BUILT_IN.iter());
-        let field = |entry: &Value, key: &str| match &entry[key] {
-            Value::Null => String::new(),
-            Value::String(text) => text::straighten(text).trim().to_owned(),
-            other => other.as_f64().map_or_else(|| other.to_string(), |number| number.to_string()),
-        };
-        let points = |entry: &Value| {
-            field(entry, "points").parse().ok().filter(|points: &i32| points.unsigned_abs() <= limits::NUMBER as u32)
-        };
-        let mut catalogue = Self::default();
-        for (name, unit) in units {
-            let Ok(kind) = Kind::pick("type", &field(unit, "type")) else {
-                warnings.push(format!(
-                    "{name} is left out of the catalogue: its type `{}` is not a troop type",
-                    field(unit, "type")
-                ));
-                continue;
-            };
-            let [attack, hits, armour, range, size, command] =
-                ["attack", "hits", "armour", "range", "size", "command"].map(|key| field(unit, key));
-            let namesake = built_in(&race)
-                .and_then(|own| own.profiles.iter().find(|profile| names::stem(&profile.name) == names::stem(name)));
-            let has_rule = !unit["specialRules"].is_null() || !json["specialRules"][name].is_null();
-            catalogue.profiles.push(Profile {
-                attack,
-                hits,
-                armour,
-                range,
-                size,
-                command,
-                points: points(unit),
-                traits: namesake.map(|known| known.traits.clone()).unwrap_or_default(),
-                counts_to_break: unit["noCount"] != true,
-                is_special: namesake.map_or(has_rule, |known| {
-                    known.is_special || (has_rule && known.traits.is_empty() && !known.shoots())
-                }),
-                ..Profile::blank(name, kind)
-            });
-        }
-        for (name, upgrade) in upgrades {
-            let traits =
-                namesakes().find_map(|known| known.option(name)).map(|known| known.traits.clone()).unwrap_or_default();
-            let is_item = ["Magic", "Device"].iter().any(|word| field(upgrade, "type").starts_with(word));
-            catalogue.options.push(Purchase { name: name.clone(), points: points(upgrade), is_item, traits });
-        }
-        Ok(Self { race, ..catalogue })
+    pub(super) fn of_race<'a>(catalogues: &'a [Self], race: &str) -> Option<&'a Self> {
+        let index = names::position(race, catalogues.iter().map(|catalogue| catalogue.race.as_str()))?;
+        Some(&catalogues[index]).filter(|catalogue| !catalogue.race.is_empty())
     }
 }
 
-/// Every profile that a question can name, with the house rules' traits.
-pub struct Library<'a> {
-    pub(super) rules: &'a Rules,
-    pub(super) files: &'a Files,
-    loaded: Vec<Catalogue>,
-    pub warnings: Vec<String>,
+/// An edition's armies. The magic items, which belong to no race, come last.
+pub fn built_in(armies: Armies) -> &'static [Catalogue] {
+    static ORIGINAL: LazyLock<Vec<Catalogue>> = LazyLock::new(|| read(include_str!("data/original.csv")));
+    static REVOLUTION: LazyLock<Vec<Catalogue>> = LazyLock::new(|| read(include_str!("data/revolution.csv")));
+    match armies {
+        Armies::Original => &ORIGINAL,
+        Armies::Revolution => &REVOLUTION,
+    }
 }
 
-impl<'a> Library<'a> {
-    pub fn open(rules: &'a Rules, files: &'a Files, catalogues: &[String]) -> Result<Self> {
-        let mut warnings = Vec::new();
-        let load =
-            |name: &String| Catalogue::parse(&files.read(name)?, rules, &mut warnings).map_err(|error| error.at(name));
-        let loaded = catalogues.iter().map(load).try_collect()?;
-        Ok(Self { rules, files, loaded, warnings })
+/// One line of the built-in data.
+#[derive(Deserialize)]
+struct Row {
+    race: String,
+    name: String,
+    #[serde(rename = "type")]
+    kind: String,
+    attack: String,
+    hits: String,
+    armour: String,
+    range: String,
+    size: String,
+    command: String,
+    points: String,
+    min: Option<i32>,
+    max: Option<i32>,
+    army_max: Option<i32>,
+    shares_max: Option<String>,
+    fills_min: Option<String>,
+    goes_with: String,
+    special: String,
+}
+
+/// Words in the `special` column that are about army lists, and not effects.
+const NO_COUNT: &str = "no-count";
+const NO_MAGIC: &str = "no-magic";
+
+fn read(data: &str) -> Vec<Catalogue> {
+    let mut catalogues: Vec<Catalogue> = Vec::new();
+    for row in csv::Reader::from_reader(data.as_bytes()).into_deserialize() {
+        let row: Row = row.expect("the built-in armies fit their columns");
+        if catalogues.last().is_none_or(|last| last.race != row.race) {
+            catalogues.push(Catalogue { race: row.race.clone(), ..Catalogue::default() });
+        }
+        let catalogue = catalogues.last_mut().expect("one was just added");
+        match Kind::ALL.into_iter().find(|kind| kind.id() == row.kind) {
+            Some(kind) => catalogue.profiles.push(row.into_profile(kind)),
+            None => catalogue.options.push(row.into_purchase()),
+        }
+    }
+    catalogues
+}
+
+impl Row {
+    fn specials(&self) -> Specials {
+        let effects = self.special.split_whitespace().filter(|word| ![NO_COUNT, NO_MAGIC].contains(word));
+        special::listed(effects).expect("the built-in armies use only known effects")
     }
 
-    /// The id of a race of the rules, or of an army that only a loaded catalogue knows.
-    pub(super) fn race(&self, name: &str) -> Result<String> {
-        let loaded = names::position(name, self.loaded.iter().map(|catalogue| catalogue.race.as_str()));
-        loaded.map_or_else(|| self.rules.race(name).map(|race| race.id), |index| Ok(self.loaded[index].race.clone()))
+    fn allowance(&self) -> Allowance {
+        Allowance {
+            least: self.min.unwrap_or(0),
+            most: self.max,
+            most_in_army: self.army_max,
+            shared_with: self.shares_max.clone(),
+            stands_in_for: self.fills_min.clone(),
+            goes_with: self.goes_with.split_terminator(';').map(str::to_owned).collect(),
+            bars_magic: self.special.contains(NO_MAGIC),
+        }
     }
 
-    /// A loaded catalogue replaces the built-in one of its race.
-    pub(super) fn catalogue(&self, race: &str) -> Option<&Catalogue> {
-        self.loaded.iter().rev().find(|catalogue| catalogue.race == race).or_else(|| built_in(race))
+    fn into_profile(self, kind: Kind) -> Profile {
+        Profile {
+            specials: self.specials(),
+            allowance: self.allowance(),
+            counts_to_break: !self.special.contains(NO_COUNT),
+            points: self.points.parse().ok(),
+            is_typed: false,
+            kind,
+            name: self.name,
+            race: self.race,
+            attack: self.attack,
+            hits: self.hits,
+            armour: self.armour,
+            range: self.range,
+            size: self.size,
+            command: self.command,
+        }
     }
 
-    pub fn profiles(&self, race: &str) -> Vec<Profile> {
-        let profiles = self.catalogue(race).into_iter().flat_map(|catalogue| &catalogue.profiles);
-        profiles.map(|profile| self.with_house_traits(race, profile.clone())).collect()
-    }
-
-    pub(super) fn option(&self, race: &str, name: &str) -> Option<&Purchase> {
-        let name = if names::stem(name) == "dispelscroll" { "Scroll of Dispelling" } else { name };
-        self.catalogue(race).into_iter().chain(built_in("")).find_map(|catalogue| catalogue.option(name))
-    }
-
-    pub(super) fn house_traits(&self, race: &str, name: &str) -> Option<Vec<Trait>> {
-        let position = |key: &str| names::position(key, self.rules.traits.ids());
-        position(&format!("{race} {name}"))
-            .or_else(|| position(name))
-            .map(|index| self.rules.traits.at(index).1.clone())
-    }
-
-    pub(super) fn with_house_traits(&self, race: &str, profile: Profile) -> Profile {
-        Profile { traits: self.house_traits(race, &profile.name).unwrap_or(profile.traits), ..profile }
-    }
-
-    /// A unit from `empire:knights`, a loaded catalogue's `knights` or a troop type, then any amendments after commas.
-    pub fn unit(&self, text: &str) -> Result<Profile> {
-        let text = text::straighten(text);
-        let mut parts = text.split(',').map(str::trim).filter(|part| !part.is_empty()).peekable();
-        let base = parts.next_if(|first| !first.contains(['=', '/'])).unwrap_or("infantry");
-        let mut profile = self.named_unit(base)?;
-        parts.try_for_each(|part| profile.amend(part))?;
-        ensure!(!profile.kind.is_character(), "`{base}` is a character, not a unit");
-        Ok(profile)
-    }
-
-    fn named_unit(&self, text: &str) -> Result<Profile> {
-        let find = |catalogue: &Catalogue, name| {
-            catalogue.profile(name).map(|profile| self.with_house_traits(&catalogue.race, profile.clone()))
+    fn into_purchase(self) -> Purchase {
+        let kind = match self.kind.as_str() {
+            "item" => PurchaseKind::Item,
+            "monster-mount" => PurchaseKind::Mount(Kind::Monster),
+            "chariot-mount" => PurchaseKind::Mount(Kind::Chariot),
+            _ => PurchaseKind::Other,
         };
-        if let Some((race, name)) = text.split_once(':') {
-            let race = self.race(race)?;
-            let Some(catalogue) = self.catalogue(&race) else {
-                refuse!("{race} has no built-in units; load some with --catalogue FILE")
-            };
-            let ids = catalogue
-                .profiles
-                .iter()
-                .filter(|profile| !profile.kind.is_character())
-                .map(|profile| names::id(&profile.name))
-                .collect_vec();
-            return find(catalogue, name)
-                .ok_or_else(|| names::unknown(&format!("unit of {race}"), name, ids.iter().map(String::as_str)));
-        }
-        if let Some(profile) = self.loaded.iter().rev().find_map(|catalogue| find(catalogue, text)) {
-            return Ok(profile);
-        }
-        if let Some(kind) = Kind::TROOPS.into_iter().find(|kind| kind.id() == names::id(text)) {
-            return Ok(Profile::plain(kind));
-        }
-        let found =
-            BUILT_IN.iter().filter_map(|catalogue| Some((&catalogue.race, find(catalogue, text)?))).collect_vec();
-        let full_name = |race: &str, profile: &Profile| format!("{race}:{}", names::id(&profile.name));
-        match &found[..] {
-            [(_, only)] => Ok(only.clone()),
-            [] => {
-                let all =
-                    BUILT_IN.iter().flat_map(|catalogue| &catalogue.profiles).map(|profile| profile.name.as_str());
-                let advice = names::nearest(text, all)
-                    .map(|name| format!("Did you mean `{}`? ", names::id(name)))
-                    .unwrap_or_default();
-                refuse!(
-                    "unknown unit `{}`. {advice}Name one as empire:knights, or type it as cavalry,attacks=3,hits=3,armour=4+",
-                    text::excerpt(text)
-                )
-            }
-            _ => Err(Error::refused(format!(
-                "several armies have `{text}`; say which: {}",
-                found.iter().map(|(race, profile)| full_name(race, profile)).join(", ")
-            ))),
+        Purchase {
+            specials: self.specials(),
+            allowance: self.allowance(),
+            kind,
+            name: self.name,
+            points: self.points,
+            attack: self.attack,
+            range: self.range,
         }
     }
 }

@@ -1,17 +1,23 @@
 //! Unit profiles and army lists. A reader for each format gives plain lines; `resolve` turns them into an army.
 
 mod catalogue;
+mod lookup;
 mod muster;
 mod profile;
 mod readers;
 mod resolve;
+mod selector;
+mod weapon;
 
-pub use catalogue::Library;
+pub use catalogue::Purchase;
+pub use lookup::Library;
 pub use muster::{Muster, break_point};
-pub use profile::{Profile, Shots};
+pub use profile::Profile;
+pub use weapon::{Shots, Weapon};
 
 use crate::rules::Rules;
-use crate::rules::battle::{Kind, Trait};
+use crate::rules::battle::Kind;
+use crate::rules::special::{Special, Specials};
 
 #[derive(Debug, Clone)]
 pub struct Army {
@@ -42,7 +48,11 @@ pub struct Upgrade {
     pub cost: i32,
     /// A magic item that Espionage can take, so not a dispel scroll.
     pub can_be_stolen: bool,
-    pub traits: Vec<Trait>,
+    pub specials: Specials,
+    /// What it is, if it is a known mount, item or other upgrade.
+    pub purchase: Option<Purchase>,
+    /// Or else, the stand that joins the unit or the profile that replaces its own.
+    pub profile: Option<Profile>,
 }
 
 impl Entry {
@@ -77,13 +87,15 @@ impl Army {
     }
 
     pub fn break_point(&self, rules: &Rules) -> i32 {
-        break_point(rules, self.count(|entry| entry.is_unit() && entry.profile.counts_to_break))
+        let counts =
+            |entry: &Entry| entry.is_unit() && entry.profile.counts_to_break && !entry.profile.has(Special::ScoreNone);
+        break_point(rules, self.count(counts)) + self.with_special(Special::Disciplined).min(1)
     }
 
-    /// Units, characters and mounts with a trait.
-    pub fn with_trait(&self, wanted: Trait) -> i32 {
+    /// Units, characters and mounts with a special rule.
+    pub fn with_special(&self, wanted: Special) -> i32 {
         let upgrades =
-            self.entries.iter().flat_map(|entry| &entry.upgrades).filter(|upgrade| upgrade.traits.contains(&wanted));
+            self.entries.iter().flat_map(|entry| &entry.upgrades).filter(|upgrade| upgrade.specials.contains(wanted));
         self.count(|entry| entry.profile.has(wanted)) + upgrades.map(|upgrade| upgrade.count).sum::<i32>()
     }
 }

@@ -3,10 +3,12 @@
 //! Figures stay as their source wrote them and are read when a question needs them, so an odd Armour stops a fight
 //! but not an army list, and is never guessed.
 
+use super::weapon::{Shots, Weapon};
 use crate::error::{Error, Result, disallow, ensure, refuse};
 use crate::input::names;
 use crate::limits;
-use crate::rules::battle::{Kind, Trait};
+use crate::rules::battle::Kind;
+use crate::rules::special::{self, Special, Specials};
 
 /// The most Attacks, Hits or stands in a profile.
 const LARGEST: i32 = 50;
@@ -14,6 +16,8 @@ const LARGEST: i32 = 50;
 #[derive(Debug, Clone)]
 pub struct Profile {
     pub name: String,
+    /// The id of its army; empty for a typed profile.
+    pub race: String,
     pub kind: Kind,
     /// In combat, then shooting: `3` or `3/1`.
     pub attack: String,
@@ -23,20 +27,26 @@ pub struct Profile {
     pub size: String,
     pub command: String,
     pub points: Option<i32>,
-    pub traits: Vec<Trait>,
+    pub specials: Specials,
     pub counts_to_break: bool,
-    /// It has a special rule that is not modelled.
-    pub is_special: bool,
+    pub allowance: Allowance,
     /// Its figures were typed, so rules that name units cannot apply to it.
     pub is_typed: bool,
 }
 
-/// One stand's shooting.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Shots {
-    Fixed(i32),
-    /// This many d6.
-    Rolled(i32),
+/// How many of something an army list may have. `least` and `most` are for each full 1,000 points.
+#[derive(Debug, Clone, Default)]
+pub struct Allowance {
+    pub least: i32,
+    pub most: Option<i32>,
+    pub most_in_army: Option<i32>,
+    /// Another entry that counts towards the same maximum.
+    pub shared_with: Option<String>,
+    /// Another entry, one of whose minimum for each 1,000 points this can stand in for.
+    pub stands_in_for: Option<String>,
+    /// For an upgrade or an attached stand, the entries that can take it.
+    pub goes_with: Vec<String>,
+    pub bars_magic: bool,
 }
 
 fn small(text: &str) -> Option<i32> {
@@ -48,6 +58,7 @@ impl Profile {
         let text = String::new;
         Self {
             name: name.to_owned(),
+            race: text(),
             kind,
             attack: text(),
             hits: text(),
@@ -56,9 +67,9 @@ impl Profile {
             size: text(),
             command: text(),
             points: None,
-            traits: Vec::new(),
+            specials: Specials::empty(),
             counts_to_break: true,
-            is_special: false,
+            allowance: Allowance::default(),
             is_typed: false,
         }
     }
@@ -74,8 +85,23 @@ impl Profile {
         }
     }
 
-    pub fn has(&self, wanted: Trait) -> bool {
-        self.traits.contains(&wanted)
+    pub fn has(&self, wanted: Special) -> bool {
+        self.specials.contains(wanted)
+    }
+
+    /// Takes from a built-in namesake what a catalogue or a roster cannot say, or is known to leave out.
+    pub fn inherit(self, namesake: &Self) -> Self {
+        let lacks_shots = self.reach().is_some() && !self.attack.contains('/');
+        let mut profile = Self { specials: namesake.specials, race: namesake.race.clone(), ..self };
+        match namesake.attack.split_once('/') {
+            Some((_, shots)) if lacks_shots => profile.attack = format!("{}/{shots}", profile.attack),
+            None if lacks_shots && profile.hits.is_empty() => profile.range.clear(),
+            _ => {}
+        }
+        if profile.hits.is_empty() {
+            profile.hits.clone_from(&namesake.hits);
+        }
+        profile
     }
 
     pub fn is_attached(&self) -> bool {
@@ -95,7 +121,11 @@ impl Profile {
         ))
     }
 
+    /// None, for a unit that rolls for its Attacks.
     pub fn attacks(&self) -> Result<i32> {
+        if self.has(Special::AttacksRolled) && self.attack.eq_ignore_ascii_case("d6") {
+            return Ok(0);
+        }
         self.attack.split('/').next().and_then(small).ok_or_else(|| self.unusable("Attacks", &self.attack, "attacks=3"))
     }
 
@@ -109,7 +139,10 @@ impl Profile {
 
     /// The roll that saves a hit; 7 for none.
     pub fn armour(&self) -> Result<i32> {
-        match self.armour.trim() {
+        // `-/4+` is a save that some stands have. An attached stand has only that of the unit that it joins.
+        let conditional = self.armour.trim().strip_prefix("-/").or(self.armour.trim().strip_suffix("/-"));
+        match conditional.unwrap_or(self.armour.trim()) {
+            _ if conditional.is_some() && self.is_attached() => Ok(7),
             "" | "-" | "0" | "none" => Ok(7),
             written => small(written.trim_end_matches('+'))
                 .filter(|save| (2..=7).contains(save))
@@ -128,8 +161,8 @@ impl Profile {
         least.trim().parse().ok().zip(most.trim().parse().ok().filter(|most: &f64| most.is_finite() && *most > 0.0))
     }
 
-    /// Shots at a distance, or at full range. `8-4-2` splits the range into equal bands, nearest first.
-    pub fn shots(&self, distance: Option<f64>) -> Result<Shots> {
+    /// `8-4-2` splits the range into equal bands, nearest first.
+    pub fn weapon(&self) -> Result<Weapon> {
         let Some((_, written)) = self.attack.split_once('/') else {
             if self.reach().is_some() {
                 return Err(self.unusable("shots", "", "shots=1"));
@@ -137,16 +170,16 @@ impl Profile {
             disallow!("{} cannot shoot: the profile has no shots", self.name);
         };
         let lower = written.trim().to_lowercase();
-        let bands: Vec<&str> =
-            lower.split(['+', ' ']).find(|part| !part.is_empty()).unwrap_or_default().split('-').collect();
-        let along = distance.zip(self.reach()).map_or(1.0, |(distance, (_, most))| distance / most);
-        let band = bands[((along * bands.len() as f64).ceil() as usize).clamp(1, bands.len()) - 1];
-        let shots = match band.strip_suffix("d6") {
+        // What follows the figure is a remark, as in `2+bounce` or `1 per stand`.
+        let figure = lower.split(['+', ' ']).find(|part| !part.is_empty()).unwrap_or_default();
+        let shots = |band: &str| match band.strip_suffix("d6") {
             Some("") => Some(Shots::Rolled(1)),
             Some(dice) => small(dice).map(Shots::Rolled),
             None => small(band).map(Shots::Fixed),
         };
-        shots.ok_or_else(|| self.unusable("shots", written, "shots=1"))
+        let bands: Option<Vec<Shots>> = figure.split('-').map(shots).collect();
+        let weapon = bands.and_then(|bands| Weapon::new(&bands, self.reach(), self.specials));
+        weapon.ok_or_else(|| self.unusable("shots", written, "shots=1"))
     }
 
     /// The figures that cannot be used as they stand.
@@ -158,7 +191,7 @@ impl Profile {
                 ("Hits", self.hits().is_ok()),
                 ("Armour", self.armour().is_ok()),
                 ("size", self.stands().is_ok()),
-                ("shots", !self.shoots() || self.shots(None).is_ok()),
+                ("shots", !self.shoots() || self.weapon().is_ok()),
             ],
         };
         checks.into_iter().filter(|check| !check.1).map(|check| check.0).collect()
@@ -175,7 +208,7 @@ impl Profile {
                     .try_for_each(|(key, value)| self.amend(&format!("{key}={value}")));
             }
             ensure!(!part.contains('/'), "cannot read `{part}`; give Attacks/Hits/Armour, as in 3/3/5+");
-            self.traits.push(Trait::pick("trait", part)?);
+            self.specials |= special::named(part)?;
             return Ok(());
         };
         let value = value.trim().to_owned();

@@ -80,7 +80,9 @@ impl Library<'_> {
         let profile = match (line.profile.clone(), known) {
             (Some(own), Some(known)) if own.is_typed => Profile { kind: own.kind, ..known },
             (Some(own), Some(known)) => {
-                Profile { traits: known.traits, counts_to_break: known.counts_to_break, points: known.points, ..own }
+                let (counts_to_break, points, allowance) =
+                    (known.counts_to_break, known.points, known.allowance.clone());
+                Profile { counts_to_break, points, allowance, ..own.inherit(&known) }
             }
             (own, known) => own.or(known)?,
         };
@@ -90,8 +92,10 @@ impl Library<'_> {
     fn add_upgrade(&self, line: &Line, army: &mut Army) -> Result<()> {
         let known = self.option(&army.race, &line.name);
         let as_stand = || self.catalogue(&army.race)?.profile(&line.name);
-        let usual =
-            known.and_then(|option| option.points).or_else(|| as_stand().filter(|stand| stand.is_attached())?.points);
+        let bearer = army.entries.last().map(|entry| &entry.profile);
+        let usual = known
+            .and_then(|option| option.price(bearer))
+            .or_else(|| as_stand().filter(|stand| stand.is_attached())?.points);
         let Some(cost) = line.cost.or(usual.map(|each| each * line.count)) else {
             refuse!("no cost is known for the upgrade `{}`; give one in brackets", text::excerpt(&line.name));
         };
@@ -111,11 +115,12 @@ impl Library<'_> {
         entry.upgrades.push(Upgrade {
             count: line.count,
             cost,
-            can_be_stolen: known.is_some_and(|option| option.is_item) && !name.contains("Dispel"),
-            traits: self
-                .house_traits(&army.race, &name)
-                .or(known.map(|option| option.traits.clone()))
-                .unwrap_or_default(),
+            can_be_stolen: known.is_some_and(|option| option.is_item()) && !name.contains("Dispel"),
+            purchase: known.cloned(),
+            profile: as_stand()
+                .filter(|_| known.is_none())
+                .map(|stand| self.with_house_traits(&army.race, stand.clone())),
+            specials: self.house_traits(&army.race, &name).or(known.map(|option| option.specials)).unwrap_or_default(),
             name,
         });
         Ok(())

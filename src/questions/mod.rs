@@ -1,13 +1,13 @@
 //! One file a question: its arguments, its checks, its rows and a description of its chart.
 
 mod balance;
-mod battle;
 mod night;
 mod roll;
 mod scenario;
 mod shapes;
 mod sides;
 mod strategy;
+mod tabletop;
 
 use clap::{ArgMatches, Command};
 pub use roll::Roll;
@@ -15,7 +15,7 @@ pub use roll::Roll;
 use crate::answer::Answer;
 use crate::chance::Engine;
 use crate::error::{Error, Result};
-use crate::game::battle::orders::Circumstance;
+use crate::game::tabletop::staged::orders::Circumstance;
 use crate::input::{Files, names};
 use crate::rules::Rules;
 use crate::rules::night::Activity;
@@ -36,11 +36,11 @@ pub static QUESTIONS: &[Entry] = &[
     entry::<scenario::Scenario>(),
     entry::<scenario::Rating>(),
     entry::<scenario::Bid>(),
-    entry::<battle::Orders>(),
-    entry::<battle::Shoot>(),
-    entry::<battle::Fight>(),
-    entry::<battle::Terrain>(),
-    entry::<battle::Cross>(),
+    entry::<tabletop::Orders>(),
+    entry::<tabletop::Shoot>(),
+    entry::<tabletop::Fight>(),
+    entry::<tabletop::Terrain>(),
+    entry::<tabletop::Cross>(),
     entry::<night::Leaders>(),
     entry::<night::Activities>(),
     entry::<night::Build>(),

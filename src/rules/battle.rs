@@ -2,7 +2,6 @@
 
 use serde::Deserialize;
 
-use super::Rules;
 use super::ranges::{AMOUNT, Declared, FEW, MODIFIER, NEED, POSITIVE, SHARE};
 use super::tables::{DiceTable, choices};
 use crate::limits;
@@ -13,7 +12,7 @@ pub const RANGES: &[Declared] = &[
     ("orders", "distance_step", POSITIVE),
     ("orders", "distance_penalty repeat_penalty enemy_penalty dense_penalty stand_penalty", FEW),
     ("orders", "blunder_penalty foreboding_penalty plague_penalty", FEW),
-    ("orders", "enemy_range blunder_roll signals_range", AMOUNT),
+    ("orders", "enemy_range near_reach blunder_roll signals_range", AMOUNT),
     ("orders", "road_share", SHARE),
     ("orders", "signals_modifier signal_post_modifier", MODIFIER),
     ("orders.blunders", "*", AMOUNT),
@@ -23,7 +22,7 @@ pub const RANGES: &[Declared] = &[
     ("shooting", "handgun_armour_penalty", FEW),
     ("shooting", "marksman_modifier", MODIFIER),
     ("shooting", "cannon_cover_ignored", AMOUNT),
-    ("shooting", "confusion_need", NEED),
+    ("shooting", "confusion_need shock_need", NEED),
     ("combat", "need", NEED),
     ("combat", "charge_modifier impact_modifier pursuit_modifier", MODIFIER),
     ("combat", "terror_modifier flank_modifier confused_modifier", MODIFIER),
@@ -51,24 +50,40 @@ impl Kind {
 }
 
 choices! {
-    /// The special rules that are modelled. `docs/army-lists.md` says what each does.
-    Trait {
-        Terror = "terror", Flying = "flying", Undead = "undead", Handgun = "handgun", Marksman = "marksman",
-        Cannon = "cannon", StoneThrower = "stone-thrower",
-    }
+    /// An edition's army lists and spells.
+    Armies { Original = "original", Revolution = "revolution" }
+}
+
+choices! {
+    /// The rule book that settles how units charge, retreat and pursue on the table.
+    RuleBook { Original = "original", Revolution = "revolution" }
 }
 
 #[derive(Debug, Clone, Copy, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, default)]
 pub struct Edition {
     pub orders_to_a_unit: i32,
     pub rounds: i32,
     pub support_after_casualties: bool,
+    pub armies: Armies,
+    pub rule_book: RuleBook,
 }
 
-impl Rules {
-    pub(crate) fn edition(&self) -> Edition {
-        self.editions[&self.rulings.edition]
+impl Default for Edition {
+    fn default() -> Self {
+        Self {
+            orders_to_a_unit: 0,
+            rounds: 0,
+            support_after_casualties: true,
+            armies: Armies::Original,
+            rule_book: RuleBook::Original,
+        }
+    }
+}
+
+impl Edition {
+    pub fn is_revolution(self) -> bool {
+        self.rule_book == RuleBook::Revolution
     }
 }
 
@@ -83,6 +98,7 @@ pub struct Orders {
     pub enemy_penalty: i32,
     pub dense_penalty: i32,
     pub stand_penalty: i32,
+    pub near_reach: i32,
     pub blunder_roll: i32,
     pub blunder_penalty: i32,
     pub blunders: DiceTable,
@@ -122,6 +138,7 @@ pub struct Shooting {
     pub marksman_modifier: i32,
     pub cannon_cover_ignored: i32,
     pub confusion_need: i32,
+    pub shock_need: i32,
 }
 
 #[derive(Debug, Clone, Copy, Deserialize)]

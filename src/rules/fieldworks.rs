@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::ranges::{AMOUNT, Declared, FACE, MODIFIER, NEED, POSITIVE};
+use super::special::SpecialList;
 use super::terrain::Troops;
 
 pub const RANGES: &[Declared] = &[
@@ -39,6 +40,8 @@ pub struct Stage {
     pub mishap: Option<String>,
     /// Each try needs no order but uses up the material, whether it works or not.
     pub spends_material: bool,
+    /// Races that have no need of this stage.
+    pub skipped_by: Vec<String>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -50,6 +53,9 @@ pub struct Work {
     pub only: Vec<String>,
     pub barred: Vec<String>,
     pub also: Vec<String>,
+    pub barred_races: Vec<String>,
+    pub also_races: Vec<String>,
+    pub barred_traits: SpecialList,
     /// Built by a single stand of signals troops.
     pub signals: bool,
     pub price: Option<f64>,
@@ -66,6 +72,9 @@ impl Default for Work {
             only: Vec::new(),
             barred: Vec::new(),
             also: Vec::new(),
+            barred_races: Vec::new(),
+            also_races: Vec::new(),
+            barred_traits: SpecialList::default(),
             signals: false,
             price: None,
             materials_price: None,

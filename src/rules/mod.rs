@@ -9,6 +9,7 @@ mod print;
 mod races;
 mod ranges;
 pub(crate) mod scenario;
+pub(crate) mod special;
 pub(crate) mod strategy;
 pub(crate) mod tables;
 pub(crate) mod terrain;
@@ -49,6 +50,8 @@ macro_rules! sections {
         #[derive(Debug, Clone)]
         pub struct Rules {
             tree: Tree,
+            /// The one in force, looked up once because a battle asks for it at every step.
+            edition: battle::Edition,
             $(pub(crate) $name: Arc<$section>,)+
         }
 
@@ -62,7 +65,10 @@ macro_rules! sections {
                         Arc::new(section.map_err(|fault| fault.under(stringify!($name)))?)
                     }
                 };)+
-                Ok(Self { tree, $($name,)+ })
+                let rules = Self { tree, edition: battle::Edition::default(), $($name,)+ };
+                // An unknown edition is refused by the checks that follow.
+                let edition = rules.editions.get(&rules.rulings.edition).copied().unwrap_or_default();
+                Ok(Self { edition, ..rules })
             }
         }
     };
@@ -90,7 +96,7 @@ sections! {
     pace: battle::Pace,
     shooting: battle::Shooting,
     combat: battle::Combat,
-    traits: Named<Vec<battle::Trait>>,
+    traits: Named<special::SpecialList>,
     grounds: Named<terrain::Ground>,
     crossing: terrain::Crossing,
     weather: Named<terrain::Weather>,
@@ -167,6 +173,10 @@ impl Rules {
     pub(crate) fn section_toml(&self, name: &str) -> Result<String> {
         let index = names::pick("section of the rules", name, self.tree.keys().map(String::as_str))?;
         Ok(print::toml(self.tree.get_index(index).map(|(name, section)| (name, &**section))))
+    }
+
+    pub(crate) fn edition(&self) -> battle::Edition {
+        self.edition
     }
 
     /// A ruling's value, as it would be typed.

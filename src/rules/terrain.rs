@@ -89,6 +89,12 @@ pub struct Ground {
     pub defender_modifier: i32,
     pub blocks_sight: bool,
     pub dense: Troops,
+    /// Flyers cannot land in it, and woodland troops are at home there.
+    pub wooded: bool,
+    /// In Revolution, any troops may pursue a unit out of it.
+    pub village: bool,
+    /// Other ground can lie on it, and both count.
+    pub hill: bool,
     pub narrow: bool,
     /// A unit that enters gets no further that turn.
     pub halts: bool,
@@ -118,6 +124,9 @@ impl Default for Ground {
             defender_modifier: 0,
             blocks_sight: false,
             dense: Troops::default(),
+            wooded: false,
+            village: false,
+            hill: false,
             narrow: false,
             halts: false,
             hazard: None,
@@ -136,6 +145,18 @@ impl Ground {
     /// Who can fight from here.
     pub fn holds(&self) -> Troops {
         if self.linear { Troops::ALL } else { self.enter }
+    }
+
+    /// This ground where it lies on another, as a wood on a hill: both count.
+    pub fn on(&self, base: &Self) -> Self {
+        Self {
+            enter: self.enter.and(base.enter),
+            charger_modifier: self.charger_modifier + base.charger_modifier,
+            defender_modifier: self.defender_modifier + base.defender_modifier,
+            blocks_sight: self.blocks_sight || base.blocks_sight,
+            dense: Troops(self.dense.0 | base.dense.0),
+            ..self.clone()
+        }
     }
 
     /// Who gets its numbers to hit and its drive-back discount.

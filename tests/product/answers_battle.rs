@@ -1,6 +1,8 @@
 //! Orders, shooting, combat and terrain. Figures are hand fractions or published, unless marked icepool
 //! (`scripts/outside_answers.py`).
 
+mod special_rules;
+
 use crate::support::{Desk, gives, gives_within};
 
 #[test]
@@ -152,7 +154,11 @@ fn shots_at_the_charger_count_in_the_first_round() {
 
 #[test]
 fn an_answer_owns_up_to_a_special_rule() {
-    assert!(Desk::new().run("fight chaos:trolls infantry").contains("Not modelled: the special rules of Trolls"));
+    let desk = Desk::new();
+    assert!(desk.run("shoot empire:helblaster infantry").contains("Not modelled: Helblaster, its misfires"));
+    for whole in ["shoot empire:crossbowmen empire:helblaster", "fight chaos:trolls infantry"] {
+        assert!(!desk.run(whole).contains("Not modelled"), "{whole}");
+    }
 }
 
 #[test]

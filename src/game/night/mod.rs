@@ -1,4 +1,4 @@
-//! The Night Before the Battle. What personalities and activities do in play is in `battle`.
+//! The Night Before the Battle. What personalities and activities do in play is in `tabletop`.
 
 pub mod activities;
 pub mod leaders;

@@ -4,7 +4,8 @@ use crate::chance::{Dice, Log, Process, Step};
 use crate::rules::strategy::BidResult;
 
 /// The first player's result less the second's.
-pub const MARGIN: usize = 0;
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Margin;
 
 pub struct Bid {
     pub dice: [i32; 2],
@@ -16,7 +17,7 @@ pub struct Bid {
 impl Process for Bid {
     /// The dice rolled so far, and each player's result.
     type State = (i32, [i32; 2]);
-    type Metric = usize;
+    type Metric = Margin;
 
     fn start(&self) -> Self::State {
         (0, [0; 2])
@@ -26,10 +27,10 @@ impl Process for Bid {
         &self,
         &(rolled, mut results): &Self::State,
         dice: &mut impl Dice,
-        log: &mut Log<usize>,
+        log: &mut Log<Margin>,
     ) -> Step<Self::State> {
         if rolled == self.dice[0] + self.dice[1] {
-            log.note(MARGIN, results[0] + self.bonus - results[1]);
+            log.note(Margin, results[0] + self.bonus - results[1]);
             return Step::Done;
         }
         let result = &mut results[usize::from(rolled >= self.dice[0])];

@@ -3,7 +3,7 @@
 use super::generator::{Generator, ends, roll_length};
 use crate::chance::{Dice, Log, Process, Step};
 use crate::game::NEVER;
-use crate::game::battle::spell::casts;
+use crate::game::tabletop::spell::casts;
 use crate::rules::Rules;
 
 pub const GHOSTS: [&str; 4] = ["none", "player", "opponent", "grave-guard"];
@@ -45,7 +45,8 @@ pub fn unstable_magic(rules: &Rules, need: i32, dice: &mut impl Dice) -> i32 {
 }
 
 /// The turn in which the roll first succeeds, or `NEVER`.
-pub const TURN: usize = 0;
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct FirstSuccess;
 
 /// One roll a turn, until it succeeds or the generated game ends.
 pub struct Wait {
@@ -57,22 +58,22 @@ pub struct Wait {
 impl Process for Wait {
     /// The game's length and its turn, once it has started.
     type State = Option<(i32, i32)>;
-    type Metric = usize;
+    type Metric = FirstSuccess;
 
     fn start(&self) -> Self::State {
         None
     }
 
-    fn step(&self, state: &Self::State, dice: &mut impl Dice, log: &mut Log<usize>) -> Step<Self::State> {
+    fn step(&self, state: &Self::State, dice: &mut impl Dice, log: &mut Log<Self::Metric>) -> Step<Self::State> {
         let rules = &self.generator.rules;
         let Some((length, turn)) = *state else {
             let engagement = &rules.engagements[self.generator.roll_engagement(dice)];
             return Step::Next(Some((roll_length(engagement, dice), 1)));
         };
         if turn >= self.first_turn && dice.passes(self.need) {
-            log.note(TURN, turn);
+            log.note(FirstSuccess, turn);
         } else if ends(&rules.scenario, length, turn, dice) {
-            log.note(TURN, NEVER);
+            log.note(FirstSuccess, NEVER);
         } else {
             return Step::Next(Some((length, turn + 1)));
         }
@@ -80,7 +81,11 @@ impl Process for Wait {
     }
 }
 
-/// How far troops can see in clogging mist. Each turn is a gauge, in cm.
+/// In cm.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct SightInTurn(pub i32);
+
+/// How far troops can see in clogging mist.
 pub struct Mist(pub Rules);
 
 impl Mist {
@@ -94,20 +99,25 @@ impl Mist {
 impl Process for Mist {
     /// The turn, and last turn's sight.
     type State = (i32, i32);
-    type Metric = usize;
+    type Metric = SightInTurn;
 
     fn start(&self) -> Self::State {
         (1, self.thickest())
     }
 
-    fn step(&self, &(turn, sight): &Self::State, dice: &mut impl Dice, log: &mut Log<usize>) -> Step<Self::State> {
+    fn step(
+        &self,
+        &(turn, sight): &Self::State,
+        dice: &mut impl Dice,
+        log: &mut Log<Self::Metric>,
+    ) -> Step<Self::State> {
         let scenario = &self.0.scenario;
         let sight = match (turn >= scenario.mist_first_turn).then(|| dice.d6()) {
             Some(roll) if roll >= scenario.mist_lift_need => sight + scenario.mist_step,
             Some(roll) if roll <= scenario.mist_returns_on => self.thickest(),
             _ => sight,
         };
-        log.note(turn as usize, sight);
+        log.note(SightInTurn(turn), sight);
         if turn == Self::TURNS { Step::Done } else { Step::Next((turn + 1, sight)) }
     }
 }

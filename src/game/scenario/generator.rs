@@ -2,32 +2,36 @@
 
 use itertools::Itertools;
 
-use super::reroll::two_dice;
 use crate::chance::{Dice, Log, Process, Step};
+use crate::game::tabletop::reroll::two_dice;
 use crate::rules::Rules;
 use crate::rules::scenario::{Engagement, Scenario};
+use crate::side::Side;
 
-/// An index into the rules' engagements.
-pub const ENGAGEMENT: usize = 0;
-/// The side that wins the roll-off to choose who attacks.
-pub const CHOOSES_ROLE: usize = 1;
-/// An index into `Generator::objectives`. This and the next two are the player's; the opponent's twin follows each.
-pub const OBJECTIVE: usize = 2;
-/// The same, noted only if it ends the game.
-pub const GAME_ENDING: usize = 4;
-pub const COUNTERS: usize = 6;
-pub const POINTS_SPENT: usize = 8;
-pub const DEPLOYMENT: usize = 9;
-/// A set of the bits in `Generator::circumstances`.
-pub const CIRCUMSTANCES: usize = 10;
-pub const WEATHER: usize = 11;
-pub const LOCALS: usize = 12;
-/// An index into `FIRST_TURN_WINNERS`.
-pub const FIRST_TURN: usize = 13;
-/// The turns agreed on, or `RANDOM`.
-pub const LENGTH: usize = 14;
-/// The turns played.
-pub const TURNS: usize = 15;
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rolled {
+    /// An index into the rules' engagements.
+    Engagement,
+    /// The side that wins the roll-off to choose who attacks.
+    ChoosesRole,
+    /// An index into `Generator::objectives`.
+    Objective(Side),
+    /// The same, noted only if it ends the game.
+    GameEnding(Side),
+    Counters(Side),
+    PointsSpent,
+    Deployment,
+    /// A set of the bits in `Generator::circumstances`.
+    Circumstances,
+    Weather,
+    Locals,
+    /// An index into `FIRST_TURN_WINNERS`.
+    FirstTurn,
+    /// The turns agreed on, or `RANDOM`.
+    Length,
+    /// The turns played.
+    Turns,
+}
 
 pub const FIRST_TURN_WINNERS: [&str; 4] = ["player", "opponent", "attacker", "defender"];
 pub const RANDOM: i32 = 0;
@@ -53,7 +57,7 @@ pub struct Generator {
 pub enum Stage {
     Engagement,
     Roles,
-    Objective(usize),
+    Objective(Side),
     Deployment,
     OwnCircumstanceDice,
     /// With a bit for each face that the player rolled.
@@ -97,27 +101,27 @@ impl Generator {
         })
     }
 
-    fn roll_objective(&self, engagement: &Engagement, side: usize, dice: &mut impl Dice, log: &mut Log<usize>) {
+    fn roll_objective(&self, engagement: &Engagement, side: Side, dice: &mut impl Dice, log: &mut Log<Rolled>) {
         let (scenario, table) = (&self.rules.scenario, &engagement.objective);
         let id = |roll| table.name(table.result(roll));
         let is_wanted = |roll| self.wanted.iter().any(|wanted| wanted == id(roll));
-        let rolled = two_dice(is_wanted, if side == 0 { self.rerolls } else { 0 }, dice);
+        let rolled = two_dice(is_wanted, if side == Side::First { self.rerolls } else { 0 }, dice);
         let id = id(rolled.last);
         let index =
             self.objectives.iter().position(|known| known == id).expect("they are listed from the tables") as i32;
-        log.note(OBJECTIVE + side, index);
-        if side == 0 {
-            log.note(POINTS_SPENT, rolled.spent);
+        log.note(Rolled::Objective(side), index);
+        if side == Side::First {
+            log.note(Rolled::PointsSpent, rolled.spent);
         }
         if scenario.game_ending.iter().any(|ending| ending == id) && dice.passes(scenario.game_ending_need) {
-            log.note(GAME_ENDING + side, index);
+            log.note(Rolled::GameEnding(side), index);
         }
         if scenario.counters_objective == id {
-            log.note(COUNTERS + side, dice.total(1, scenario.counters_sides) + scenario.counters_extra);
+            log.note(Rolled::Counters(side), dice.total(1, scenario.counters_sides) + scenario.counters_extra);
         }
     }
 
-    fn faces(&self, side: usize, dice: &mut impl Dice) -> i32 {
+    fn faces(&self, side: Side, dice: &mut impl Dice) -> i32 {
         (0..self.circumstance_dice[side]).fold(0, |faces, _| faces | 1 << (dice.d6() - 1))
     }
 }
@@ -154,54 +158,59 @@ pub(super) fn ends(scenario: &Scenario, length: i32, turn: i32, dice: &mut impl 
 impl Process for Generator {
     /// With the engagement's index.
     type State = (Stage, usize);
-    type Metric = usize;
+    type Metric = Rolled;
 
     fn start(&self) -> Self::State {
         (Stage::Engagement, 0)
     }
 
-    fn step(&self, &(stage, mut index): &Self::State, dice: &mut impl Dice, log: &mut Log<usize>) -> Step<Self::State> {
+    fn step(
+        &self,
+        &(stage, mut index): &Self::State,
+        dice: &mut impl Dice,
+        log: &mut Log<Rolled>,
+    ) -> Step<Self::State> {
         let (scenario, engagement) = (&self.rules.scenario, &self.rules.engagements[index]);
-        let mut settle = |gauge: usize, winner: Option<i32>, next: Stage| {
-            winner.inspect(|&winner| log.note(gauge, winner)).map_or(stage, |_| next)
+        let mut settle = |metric: Rolled, winner: Option<i32>, next: Stage| {
+            winner.inspect(|&winner| log.note(metric, winner)).map_or(stage, |_| next)
         };
         let next = match (stage, engagement.attacker_dice) {
             (Stage::Engagement, _) => {
                 index = self.roll_engagement(dice);
-                settle(ENGAGEMENT, Some(index as i32), Stage::Roles)
+                settle(Rolled::Engagement, Some(index as i32), Stage::Roles)
             }
-            (Stage::Roles, None) => Stage::Objective(0),
-            (Stage::Roles, Some(_)) => settle(CHOOSES_ROLE, roll_off(1, dice), Stage::Objective(0)),
+            (Stage::Roles, None) => Stage::Objective(Side::First),
+            (Stage::Roles, Some(_)) => settle(Rolled::ChoosesRole, roll_off(1, dice), Stage::Objective(Side::First)),
             (Stage::Objective(side), _) => {
                 self.roll_objective(engagement, side, dice, log);
-                if side == 0 { Stage::Objective(1) } else { Stage::Deployment }
+                if side == Side::First { Stage::Objective(Side::Second) } else { Stage::Deployment }
             }
             (Stage::Deployment, _) => {
-                settle(DEPLOYMENT, Some(dice.total(1, scenario.deployments)), Stage::OwnCircumstanceDice)
+                settle(Rolled::Deployment, Some(dice.total(1, scenario.deployments)), Stage::OwnCircumstanceDice)
             }
-            (Stage::OwnCircumstanceDice, _) => Stage::Circumstances(self.faces(0, dice)),
+            (Stage::OwnCircumstanceDice, _) => Stage::Circumstances(self.faces(Side::First, dice)),
             (Stage::Circumstances(own), _) => {
-                let found = circumstances(own, self.faces(1, dice));
-                settle(CIRCUMSTANCES, Some(found), Stage::Weather(found))
+                let found = circumstances(own, self.faces(Side::Second, dice));
+                settle(Rolled::Circumstances, Some(found), Stage::Weather(found))
             }
             (Stage::Weather(found), _) if self.has(found, "weather") => {
-                settle(WEATHER, Some(scenario.weather.result(dice.d6())), Stage::Locals(found))
+                settle(Rolled::Weather, Some(scenario.weather.result(dice.d6())), Stage::Locals(found))
             }
             (Stage::Weather(found), _) => Stage::Locals(found),
             (Stage::Locals(found), _) if self.has(found, "local-population") => {
-                settle(LOCALS, Some(scenario.locals.result(dice.d6())), Stage::FirstTurn)
+                settle(Rolled::Locals, Some(scenario.locals.result(dice.d6())), Stage::FirstTurn)
             }
             (Stage::Locals(_), _) => Stage::FirstTurn,
-            (Stage::FirstTurn, None) => settle(FIRST_TURN, roll_off(1, dice), Stage::Length),
+            (Stage::FirstTurn, None) => settle(Rolled::FirstTurn, roll_off(1, dice), Stage::Length),
             (Stage::FirstTurn, Some(own)) => {
-                settle(FIRST_TURN, roll_off(own, dice).map(|role| 2 + role), Stage::Length)
+                settle(Rolled::FirstTurn, roll_off(own, dice).map(|role| 2 + role), Stage::Length)
             }
             (Stage::Length, _) => {
                 let length = roll_length(engagement, dice);
-                settle(LENGTH, Some(length), Stage::Playing(length, 1))
+                settle(Rolled::Length, Some(length), Stage::Playing(length, 1))
             }
             (Stage::Playing(length, turn), _) if ends(scenario, length, turn, dice) => {
-                log.note(TURNS, turn);
+                log.note(Rolled::Turns, turn);
                 return Step::Done;
             }
             (Stage::Playing(length, turn), _) => Stage::Playing(length, turn + 1),

@@ -4,4 +4,3 @@ pub mod bid;
 pub mod effects;
 pub mod generator;
 pub mod rating;
-pub mod reroll;

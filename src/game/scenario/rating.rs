@@ -2,7 +2,8 @@
 
 use crate::army::{Army, Profile};
 use crate::rules::Rules;
-use crate::rules::battle::{Kind, Trait};
+use crate::rules::battle::Kind;
+use crate::rules::special::Special;
 
 /// An army as it takes the field.
 pub struct Host {
@@ -43,7 +44,7 @@ impl Host {
             ("command-10", when(self.command() >= Some(10), rating.command_10)),
             ("infantry", infantry * f64::from(self.count(Kind::Infantry))),
             ("shooters", rating.shooter * f64::from(army.count(|entry| entry.is_unit() && entry.profile.shoots()))),
-            ("flyer", when(army.with_trait(Trait::Flying) > 0, rating.flyer)),
+            ("flyer", when(army.with_special(Special::Fly) > 0, rating.flyer)),
             ("all-troop-types", when(self.has_all_troop_types(), rating.all_troop_types)),
             ("vanguard", when(self.vanguard, rating.vanguard)),
             ("rearguard", when(self.rearguard, rating.rearguard)),
@@ -54,7 +55,7 @@ impl Host {
         let is_halved = rules.rulings.halve_rating && size >= rating.halve_from;
         let halving = ("halved", when(is_halved, -own.iter().map(|item| item.1).sum::<f64>() / 2.0));
         let more = |kind, points| when(self.count(kind) > enemy.count(kind), points);
-        let has_more_terror = army.with_trait(Trait::Terror) > enemy.army.with_trait(Trait::Terror);
+        let has_more_terror = army.with_special(Special::Terror) > enemy.army.with_special(Special::Terror);
         let compared = [
             ("more-heroes", more(Kind::Hero, rating.more_heroes)),
             ("more-wizards", more(Kind::Wizard, rating.more_wizards)),

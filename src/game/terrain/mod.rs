@@ -1,4 +1,4 @@
-//! Not All Terrain is the Same. What ground does to orders, shooting and combat is in `battle`.
+//! Not All Terrain is the Same. What ground does to orders, shooting and combat is in `tabletop`.
 
 pub mod crossing;
 pub mod hierarchy;

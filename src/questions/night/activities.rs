@@ -3,21 +3,24 @@ use clap::ValueHint;
 use super::TOPIC;
 use crate::answer::{Answer, Cell, Mark, Panel, words};
 use crate::army::{Muster, Profile, break_point};
-use crate::chance::{Dice, Engine, Figure, FigureKind, Returned};
+use crate::chance::{Engine, Figure, FigureKind, Returned};
 use crate::error::{Result, refuse};
-use crate::game::battle::Troop;
-use crate::game::battle::combat::{self, Fight, Fighters};
-use crate::game::battle::command::Commander;
-use crate::game::battle::orders::ORDERS;
-use crate::game::battle::shooting::{Aim, Cover, Volley};
-use crate::game::night::activities::{Detour, TURNS_LATE, gods_kill, omens};
+use crate::game::night::activities::{Detour, TurnsLate, gods_kill, omens, omens_are_good};
 use crate::game::night::leaders::{Career, Leaders, reference_game, table_of};
+use crate::game::tabletop::Troop;
+use crate::game::tabletop::command::Commander;
+use crate::game::tabletop::cover::Cover;
+use crate::game::tabletop::shooting::{Aim, Volley};
+use crate::game::tabletop::staged::check_dice;
+use crate::game::tabletop::staged::fight::{Fight, FightMetric, Fighters};
+use crate::game::tabletop::staged::orders::OrdersMetric;
+use crate::game::tabletop::unmodelled::Part;
 use crate::input::names;
 use crate::questions::sides::Catalogues;
 use crate::questions::{Context, Job, Question, job};
-use crate::rules::battle::{Character, Kind};
+use crate::rules::battle::Kind;
 use crate::rules::night::Activity;
-use crate::rules::terrain::{Ground, Weather};
+use crate::rules::terrain::Weather;
 use crate::rules::{Race, Rules};
 
 /// What each of the general's nine activities gains and costs
@@ -45,7 +48,7 @@ struct ActivityBaselines {
     /// With no activity, a last supper and fraternising.
     fights: [Fight; 3],
     volleys: Option<[Volley; 2]>,
-    general: Character,
+    general: Commander,
     leaders: i32,
     break_point: i32,
 }
@@ -62,17 +65,14 @@ impl Question for Activities {
         let Some(race) = army.as_ref().map(|army| &army.race).or(self.race.as_ref()) else {
             refuse!("activities needs a race, or an army list that names one")
         };
-        let race = rules.race(race)?;
+        let race = library.race_in_play(race)?;
         let profiles = library.profiles(&race.id);
         let listed = army.iter().flat_map(|army| &army.entries).map(|entry| &entry.profile);
         let own_general = listed
             .chain(&profiles)
             .filter(|profile| profile.kind == Kind::General)
             .find_map(|general| general.command());
-        let general = Character {
-            command: own_general.unwrap_or(rules.characters["general"].command),
-            ..rules.characters["general"]
-        };
+        let general = Commander::new(rules, Kind::General, own_general);
         let usable = profiles.into_iter().filter(|unit| !unit.kind.is_character() && unit.problems().is_empty());
         let choose = |named: Option<String>, fits: fn(&Profile) -> bool| {
             named.map(|name| library.unit(&name)).or_else(|| usable.clone().find(fits).map(Ok)).transpose()
@@ -83,21 +83,17 @@ impl Question for Activities {
         let side = Fighters::new(Troop::new(unit)?)?;
         let fight = |activity| {
             let sides = [Fighters { activity, ..side.clone() }, side.clone()];
-            Fight::new(rules, sides, Ground::default(), Weather::default())?.with_shots()
+            Fight::new(rules, sides, Weather::default())?.with_shots()
         };
         let volley = |shooter: &Profile, bonus| {
-            let (cover, weather) = (Cover::none(rules), Weather::default());
-            Volley::new(
-                rules,
-                shooter,
-                shooter.stands()?,
-                Aim { distance: None, cover, armour: side.troop.armour, weather, bonus },
-            )
+            let aim = Aim { bonus, ..Aim::new(Cover::none(rules), side.troop.armour, Weather::default()) };
+            let volley = Volley::new(rules, &shooter.weapon()?, shooter.stands()?, aim);
+            check_dice(&shooter.name, volley.most_dice()).map(|()| volley)
         };
         let volleys = |shooter| -> Result<_> {
             Ok([volley(shooter, 0)?, volley(shooter, rules.activities.inspection_modifier)?])
         };
-        let bench = ActivityBaselines {
+        let baselines = ActivityBaselines {
             rules: rules.clone(),
             fights: [fight(None)?, fight(Some(Activity::Supper))?, fight(Some(Activity::Fraternise))?],
             volleys: shooter.as_ref().map(volleys).transpose()?,
@@ -108,17 +104,18 @@ impl Question for Activities {
             race,
             general,
         };
-        answer.describe(bench.race.label());
+        answer.describe(baselines.race.label());
         answer.describe(format!("{0} charge {0}", side.troop.name()));
         answer.story.case.extend(shooter.iter().map(|shooter| format!("{} shoot", shooter.name)));
-        answer.describe(words::count(bench.leaders, "leader"));
+        answer.describe(words::count(baselines.leaders, "leader"));
         answer.describe(format!(
             "a general of Command {}, {} cm from his unit",
-            general.command, rules.reference.general_distance
+            baselines.general.character.command, rules.reference.general_distance
         ));
-        shooter.iter().chain([&side.troop.profile]).for_each(|unit| answer.warn_unmodelled(unit));
+        shooter.iter().for_each(|unit| answer.warn_unmodelled(unit, Part::Shoots));
+        answer.warn_unmodelled(&side.troop.profile, Part::Fights);
         answer.warnings.extend(library.warnings.iter().chain(army.iter().flat_map(|army| &army.warnings)).cloned());
-        job(move |engine| bench.tell(answer, engine))
+        job(move |engine| baselines.tell(answer, engine))
     }
 }
 
@@ -132,12 +129,12 @@ impl ActivityBaselines {
     fn gain(&self, engine: Engine, activity: Activity) -> Gain {
         let (rules, numbers) = (&self.rules, &self.rules.activities);
         let general = |free_range, has_sacrificed| {
-            let commander = Commander { free_range, ..Commander::new(self.general) };
+            let commander = Commander { free_range, ..self.general.clone() };
             let mut game = reference_game(rules, commander, rules.reference.general_distance);
             game.has_sacrificed = has_sacrificed;
-            engine.run(&game).mean(ORDERS)
+            engine.run(&game).mean(OrdersMetric::Orders)
         };
-        let wins = |fight: usize| engine.run(&self.fights[fight]).chance(combat::RESULT, |result| result > 0);
+        let wins = |fight: usize| engine.run(&self.fights[fight]).chance(FightMetric::Result, |result| result > 0);
         Ok(match activity {
             Activity::Council => {
                 let table = table_of(rules, &self.race)
@@ -145,11 +142,14 @@ impl ActivityBaselines {
                     .filter(|_| self.leaders > 0)
                     .ok_or("no personalities to change")?;
                 let career = |council| Career::new(rules, Leaders::new(rules, table, self.leaders, council));
-                ("hero-orders", [false, true].map(|council| engine.run(&career(council)).mean(ORDERS)))
+                ("hero-orders", [false, true].map(|council| engine.run(&career(council)).mean(OrdersMetric::Orders)))
             }
             Activity::Inspection => {
                 let volleys = self.volleys.ok_or("no unit that shoots")?;
-                ("one-volleys-hits", volleys.map(|volley| engine.run_once(|dice| volley.fire(dice)).mean(Returned)))
+                (
+                    "one-volleys-hits",
+                    volleys.map(|volley| engine.run_once(|dice| volley.fire(dice).unsaved).mean(Returned)),
+                )
             }
             Activity::Omens => {
                 let after = engine.run_once(|dice| self.break_point + omens(numbers, dice)).mean(Returned);
@@ -174,7 +174,7 @@ impl ActivityBaselines {
         match activity {
             Activity::Council | Activity::Inspection => ("none".into(), None),
             Activity::Omens => {
-                let chance = engine.run_once(|dice| dice.passes(numbers.omens_need).into()).is(Returned, 0);
+                let chance = engine.run_once(|dice| omens_are_good(numbers, dice).into()).is(Returned, 0);
                 (format!("the break point falls {chance} of the time"), Some(("bad-omens", chance)))
             }
             Activity::Sacrifice => {
@@ -183,7 +183,7 @@ impl ActivityBaselines {
                 (format!("the general dies {chance} of the time, given {moves}"), Some(("general-dies", chance)))
             }
             Activity::Maps => {
-                let late = engine.run(&Detour { need: numbers.maps_need }).mean(TURNS_LATE);
+                let late = engine.run(&Detour { need: numbers.maps_need }).mean(TurnsLate);
                 (format!("they come {late} turns late on average"), Some(("turns-late", late)))
             }
             Activity::Supper => {
@@ -200,8 +200,9 @@ impl ActivityBaselines {
     }
 
     fn tell(&self, mut answer: Answer, engine: Engine) -> Answer {
-        let measured =
-            engine.each(&Activity::ALL, |engine, &activity| (self.gain(engine, activity), self.cost(engine, activity)));
+        let measured = engine.each(&Activity::ALL, |engine, &activity| {
+            (self.gain(engine.split(2), activity), self.cost(engine.split(2), activity))
+        });
         let mut gains = Panel::new(
             Mark::Bars,
             "How much each raises its own measure",

@@ -1,22 +1,23 @@
 use super::TOPIC;
-use crate::answer::{Answer, Panel, words};
-use crate::army::Profile;
+use crate::answer::{Answer, Mark, Panel, words};
+use crate::army::{Library, Profile};
 use crate::chance::{Engine, Figure, FigureKind, Odds};
-use crate::error::{Result, disallow};
+use crate::error::{Error, Result, disallow};
 use crate::game::NEVER;
-use crate::game::battle::Troop;
-use crate::game::battle::combat::{self, Fight, Fighters};
-use crate::game::battle::command::{Command, Commander, Situation};
-use crate::game::building::{
-    Building, CONFUSED, MISHAP, STANDS_LOST, Site, TIME_SPENT, TURNS, TURNS_TO_SPARE, WHOLE_GAME,
-};
+use crate::game::building::{Building, BuildingMetric, Site, WHOLE_GAME};
+use crate::game::tabletop::Troop;
+use crate::game::tabletop::command::{Commander, Situation};
+use crate::game::tabletop::staged::Command;
+use crate::game::tabletop::staged::fight::{CHARGER, DEFENDER, Fight, FightMetric, Fighters};
+use crate::game::tabletop::unmodelled::Part;
 use crate::input::names;
 use crate::input::numbers::{measure, whole};
 use crate::limits;
-use crate::questions::battle::unit_id;
 use crate::questions::sides::Catalogues;
+use crate::questions::tabletop::unit_id;
 use crate::questions::{Context, Job, Question, job};
 use crate::rules::Rules;
+use crate::rules::battle::Kind;
 use crate::side::Side;
 
 use crate::rules::fieldworks::Work;
@@ -54,16 +55,18 @@ pub struct Build {
     /// Lead with what it is worth if bought before the battle
     #[arg(long)]
     bought: bool,
-    /// Who charges them afterwards, to measure what the work is worth
-    #[arg(long, value_name = "UNIT", default_value = "empire:knights")]
-    charger: String,
+    /// Who charges them afterwards, to measure what the work is worth [default: empire:knights, or empire:flagellants
+    /// where cavalry may not charge]
+    #[arg(long, value_name = "UNIT")]
+    charger: Option<String>,
     #[command(flatten)]
     catalogues: Catalogues,
 }
 
 struct Project {
     id: String,
-    building: Building,
+    /// `None` for a work that is bought, and that these troops could not make.
+    building: Option<Building>,
     /// Of the builders, in points.
     cost: f64,
     /// Bought before the battle: finished, or as materials.
@@ -76,7 +79,7 @@ impl Question for Build {
     const NAME: &str = "build";
     const TOPIC: &str = TOPIC;
     const EXAMPLE: &str = "redoubt --engineers";
-    const RULINGS: &[&str] = &["wagon_load", "trap_mishap", "stakes"];
+    const RULINGS: &[&str] = &["edition", "wagon_load", "trap_mishap", "stakes"];
 
     fn prepare(self, context: &Context) -> Result<Job> {
         let (rules, library, mut answer) = (context.rules, self.catalogues.open(context)?, Answer::default());
@@ -91,13 +94,7 @@ impl Question for Build {
             haul: self.haul,
             wagons: self.wagons,
         };
-        site.check(id, work)?;
-        let commander = Commander::hero(rules, self.command);
-        let situation = Situation { is_signals_unit: work.signals, ..Situation::new(builders.profile.clone()) };
-        let command = Command::new(rules, &commander, &situation);
-        if command.need(0, 0) < 2 {
-            disallow!("no order can succeed under these rules, so the work is never finished");
-        }
+        let commander = Commander::new(rules, Kind::Hero, self.command);
         answer.start_case(&[
             ("work", &id),
             ("unit", &unit_id(unit)),
@@ -113,14 +110,19 @@ impl Question for Build {
         answer.story.case.extend(self.materials.then(|| "materials given".into()));
         let haulers = if self.wagons > 0 { "wagon" } else { "hand" };
         answer.story.case.extend((self.haul > 0.0).then(|| format!("hauled {} cm by {haulers}", self.haul)));
-        answer.warn_unmodelled(&builders.profile);
+        answer.warn_unmodelled(&builders.profile, Part::TakesOrders);
         let lots = (f64::from(site.sections) / f64::from(work.price_sections)).ceil();
+        let building = match plan(rules, id, work, site, &commander) {
+            // A bought work needs no builder.
+            Err(error) if self.bought && error.is_forbidden() => None,
+            planned => Some(planned?),
+        };
         let project = Project {
             id: id.to_owned(),
             cost: builders.points_a_stand().unwrap_or(0.0) * f64::from(builders.stands),
             prices: [work.price, work.materials_price].map(|price| Some(price? * lots)),
-            charges: charges(rules, id, Troop::new(library.unit(&self.charger)?)?, builders)?,
-            building: Building::new(rules, work, site, command)?,
+            charges: self.charges(&library, rules, id, &builders, &mut answer)?,
+            building,
         };
         if self.bought && (project.charges.is_none() || project.prices[0].is_none_or(|price| price == 0.0)) {
             disallow!(
@@ -142,79 +144,122 @@ impl Build {
         profile.size = stands.to_string();
         Troop::new(profile)
     }
+
+    /// `None` for a work that does nothing in a fight, or that the builders cannot stand in.
+    fn charges(
+        &self,
+        library: &Library,
+        rules: &Rules,
+        id: &str,
+        builders: &Troop,
+        answer: &mut Answer,
+    ) -> Result<Option<[Fight; 2]>> {
+        let named = self.charger.as_deref().map(|name| library.unit(name)).transpose()?;
+        let ground = rules.grounds.contains_key(id).then(|| rules.ground(id)).transpose()?.map(|found| found.1);
+        let Some(ground) = ground.filter(|ground| !ground.fragile && builders.can_stand(ground)) else {
+            return Ok(None);
+        };
+        let charges_by = |charger: Profile| {
+            let (charger, defender) = (Fighters::new(Troop::new(charger)?)?, Fighters::new(builders.clone())?);
+            let fight = |ground| {
+                let sides = [charger.clone(), Fighters { ground, ..defender.clone() }];
+                Fight::new(rules, sides, Weather::default())?.with_shots()
+            };
+            Ok::<_, Error>([fight(Ground::default())?, fight(ground.clone())?])
+        };
+        let charges = match named {
+            Some(charger) => charges_by(charger),
+            None => charges_by(library.unit(USUAL_CHARGER)?).or_else(|_| charges_by(library.unit(CHARGER_ON_FOOT)?)),
+        };
+        match charges {
+            Err(error) if error.is_forbidden() && !self.bought => {
+                answer.caveat(format!("Its worth in a charge is not measured, as {error}."));
+                Ok(None)
+            }
+            charges => {
+                let charges = charges?;
+                charges[0].sides.iter().for_each(|side| answer.warn_unmodelled(&side.troop.profile, Part::Fights));
+                Ok(Some(charges))
+            }
+        }
+    }
 }
 
-/// `None` for a work that does nothing in a fight, or that the builders cannot stand in.
-fn charges(rules: &Rules, id: &str, charger: Troop, builders: Troop) -> Result<Option<[Fight; 2]>> {
-    let ground = rules.grounds.contains_key(id).then(|| rules.ground(id)).transpose()?.map(|found| found.1);
-    let Some(ground) = ground.filter(|ground| !ground.fragile && ground.holds().has(builders.kind)) else {
-        return Ok(None);
-    };
-    let sides = [Fighters::new(charger)?, Fighters::new(builders)?];
-    let fight = |ground| Fight::new(rules, sides.clone(), ground, Weather::default())?.with_shots();
-    Ok(Some([fight(Ground::default())?, fight(ground)?]))
+const USUAL_CHARGER: &str = "empire:knights";
+/// For a work that cavalry may not charge.
+const CHARGER_ON_FOOT: &str = "empire:flagellants";
+
+/// The job, unless these builders cannot do it.
+fn plan(rules: &Rules, id: &str, work: &Work, site: Site, commander: &Commander) -> Result<Building> {
+    site.check(id, work)?;
+    let situation = Situation { is_signals_unit: work.signals, ..Situation::default() };
+    let order = Command::new(rules, commander, &site.builders, &situation).test(rules, 0, 0);
+    if !order.can_pass() {
+        disallow!("no order can succeed under these rules, so the work is never finished");
+    }
+    Building::new(rules, work, site, order)
 }
 
 impl Project {
     fn tell(&self, mut answer: Answer, engine: Engine, is_bought: bool) -> Answer {
-        let odds = engine.run(&self.building);
-        let turns = answer.distribution("turns", &odds, TURNS, "turns");
-        let never = odds.is(TURNS, NEVER);
-        let mean = (never.best() < 1.0).then(|| answer.single("mean_turns", odds.mean(TURNS)));
-        let ready = answer.single("ready_in_time", odds.chance(TURNS_TO_SPARE, |spare| spare >= 0));
+        let engine = engine.split(usize::from(self.building.is_some()) + 2 * usize::from(self.charges.is_some()));
+        let time = self.building.as_ref().map(|building| self.labour(&mut answer, engine, building));
+        self.worth(&mut answer, engine);
+        let name = names::spoken(&self.id);
+        if let Some(time) = time.filter(|_| !is_bought) {
+            return answer.conclude(format!("{name}: {time}."));
+        }
+        answer.headlines.reverse();
+        let per_point = answer.headlines[0].figure;
+        answer.conclude(format!("{name}: each point of its price returns {per_point} in one charge."))
+    }
+
+    /// How the building goes. Returns how long it takes, in words.
+    fn labour(&self, answer: &mut Answer, engine: Engine, building: &Building) -> String {
+        let odds = engine.run(building);
+        let turns = answer.distribution("turns", &odds, BuildingMetric::Turns, "turns");
+        let never = odds.is(BuildingMetric::Turns, NEVER);
+        let mean = (never.best() < 1.0).then(|| answer.single("mean_turns", odds.mean(BuildingMetric::Turns)));
+        let ready = answer.single("ready_in_time", odds.chance(BuildingMetric::TurnsToSpare, |spare| spare >= 0));
         answer.headline("ready in time", "the chance that it is ready before the game ends", ready);
         if let Some(mean) = mean {
             answer.headline("mean turns", "the average number of turns to build it", mean);
         }
         answer.show(Panel { title: "Turns to finish".into(), ..turns });
-        let steps = self.building.tasks[self.building.first_task..].iter().map(|task| {
+        let steps = building.tasks.all[building.tasks.first..].iter().map(|task| {
             let roll = if task.need > 1 { format!(" on {}+", task.need) } else { String::new() };
             names::spoken(&task.name) + &roll
         });
         answer.note(format!("The steps, one order a turn: {}.", words::list(steps)));
-        self.mishaps(&mut answer, &odds);
-        self.worth(&mut answer, engine, &odds);
+        if building.has_mishaps() {
+            mishaps(answer, &odds);
+        }
         if never.best() > 1e-6 {
-            answer.note(format!("When they do finish, it takes {} turns on average.", odds.mean(TURNS)));
+            answer
+                .note(format!("When they do finish, it takes {} turns on average.", odds.mean(BuildingMetric::Turns)));
             answer.caveat(format!(
                 "The average leaves out jobs whose builders die, or that pass {} turns.",
                 limits::TURNS
             ));
         }
-        let name = names::spoken(&self.id);
-        if is_bought {
-            answer.headlines.reverse();
-            let per_point = answer.headlines[0].figure;
-            return answer.conclude(format!("{name}: each point of its price returns {per_point} in one charge."));
-        }
-        answer.conclude(match mean {
-            Some(_) if never.best() > 0.01 => format!(
-                "{name}: ready before the game ends {ready} of the time, and never finished {never} of the time."
-            ),
-            Some(mean) => {
-                format!("{name}: {mean} turns' work on average, and ready before the game ends {ready} of the time.")
+        let share_of_game = |time| f64::from(time) / f64::from(WHOLE_GAME);
+        let labour = odds.mean_of(BuildingMetric::TimeSpent, |time| self.cost * share_of_game(time));
+        let labour = answer.single("labour_cost", labour);
+        answer.note(format!(
+            "Building it takes {labour} points' worth of the builders' time, as a share of the game and of their {} points.",
+            words::number(self.cost)
+        ));
+        match mean {
+            Some(_) if never.best() > 0.01 => {
+                format!("ready before the game ends {ready} of the time, and never finished {never} of the time")
             }
-            None => format!("{name}: these builders never finish it."),
-        })
-    }
-
-    fn mishaps(&self, answer: &mut Answer, odds: &Odds<usize>) {
-        if self.building.has_mishaps() {
-            let (mishap, confused) =
-                (answer.single("mishap", odds.is(MISHAP, true)), answer.single("confused", odds.is(CONFUSED, true)));
-            let lost = answer.stands_lost(Side::First, odds, STANDS_LOST);
-            answer.note(format!(
-                "They spring their own traps {mishap} of the time, are confused {confused} of the time, and lose {lost} stands on average."
-            ));
+            Some(mean) => format!("{mean} turns' work on average, and ready before the game ends {ready} of the time"),
+            None => "these builders never finish it".into(),
         }
     }
 
-    /// Sets the price beside the builders' time and what the work saves in a charge.
-    fn worth(&self, answer: &mut Answer, engine: Engine, odds: &Odds<usize>) {
-        let labour = answer.single(
-            "labour_cost",
-            odds.mean_of(TIME_SPENT, |time| self.cost * f64::from(time) / f64::from(WHOLE_GAME)),
-        );
+    /// Sets the price beside what the work saves in a charge.
+    fn worth(&self, answer: &mut Answer, engine: Engine) {
         let bought = match self.prices {
             [Some(price), _] => format!("Bought before the battle it costs {} points", words::number(price)),
             [None, Some(price)] => format!("Its materials cost {} points before the battle", words::number(price)),
@@ -228,18 +273,15 @@ impl Project {
         if let Some(price) = self.prices[0] {
             answer.headline("price", "its price in points", Figure::number(price));
         }
-        answer.note(format!(
-            "{bought}. Building it takes {labour} points' worth of the builders' time, as a share of the game and of their {} points.",
-            words::number(self.cost)
-        ));
+        answer.note(format!("{bought}."));
         let Some(charges) = &self.charges else { return };
         let [open, fortified] = charges.each_ref().map(|fight| {
             let odds = engine.run(fight);
-            let lost = |side: usize| {
+            let lost = |side: Side| {
                 let each = fight.sides[side].troop.points_a_stand().unwrap_or(0.0);
-                odds.mean_of(combat::STANDS_LOST + side, |stands| f64::from(stands) * each)
+                odds.mean_of(FightMetric::StandsLost(side), |stands| f64::from(stands) * each)
             };
-            lost(0).minus(lost(1))
+            lost(CHARGER).minus(lost(DEFENDER))
         });
         let swing = answer.single("points_swing", fortified.minus(open).with_kind(FigureKind::Signed));
         answer.headline("swing", "what it is worth in one charge, in points", swing);
@@ -248,7 +290,23 @@ impl Project {
                 answer.single("swing_per_point", swing.map(|swing| swing / price).with_kind(FigureKind::Number));
             answer.headline("swing a point", "what each point of its price returns in one charge", per_point);
         }
-        let charger = charges[0].sides[0].troop.name();
+        if self.building.is_none() {
+            let mut panel =
+                Panel::new(Mark::Bars, "The charger's points lost, less the defenders'", "charge", ["points"]);
+            panel.add("in the open", [open]);
+            panel.add(format!("at the {}", names::spoken(&self.id)), [fortified]);
+            answer.show(panel);
+        }
+        let charger = charges[0].sides[CHARGER].troop.name();
         answer.note(format!("In one charge by {charger}, it swings the points lost by {swing} for its defenders."));
     }
+}
+
+fn mishaps(answer: &mut Answer, odds: &Odds<BuildingMetric>) {
+    let mishap = answer.single("mishap", odds.is(BuildingMetric::Mishap, true));
+    let confused = answer.single("confused", odds.is(BuildingMetric::Confused, true));
+    let lost = answer.stands_lost(Side::First, odds, BuildingMetric::StandsLost);
+    answer.note(format!(
+        "They spring their own traps {mishap} of the time, are confused {confused} of the time, and lose {lost} stands on average."
+    ));
 }

@@ -5,8 +5,8 @@ use super::TOPIC;
 use crate::answer::{Answer, Cell, Mark, Panel, words};
 use crate::chance::{Engine, Figure};
 use crate::error::{Result, ensure};
-use crate::game::battle::orders::ORDERS;
-use crate::game::night::leaders::{self, Career, PERSONALITY, PRESENT, reference_hero, table_of};
+use crate::game::night::leaders::{self, Career, LeadersMetric, reference_hero, table_of};
+use crate::game::tabletop::staged::orders::OrdersMetric;
 use crate::input::names;
 use crate::input::numbers::whole;
 use crate::limits;
@@ -53,16 +53,16 @@ impl Staff {
             let id = context.rules.leaders.find("table", name).ok()?.0;
             Some(Race::unlisted(id))
         };
+        let library = self.catalogues.open(context)?;
         let race =
-            race.map(|name| context.rules.race(name).or_else(|error| as_table(name).ok_or(error))).transpose()?;
+            race.map(|name| library.race_in_play(name).or_else(|error| as_table(name).ok_or(error))).transpose()?;
         let Some(file) = &self.army else {
             return Ok(((1..=self.characters.unwrap_or(1)).map(|place| format!("Leader {place}")).collect(), race));
         };
-        let library = self.catalogues.open(context)?;
         let army = library.army(file, race.as_ref().map(|race| race.id.as_str()))?;
         ensure!(!army.leaders().is_empty(), "{file} has no hero or wizard, and a general rolls no personality");
         answer.warnings.extend(library.warnings.iter().chain(&army.warnings).cloned());
-        Ok((army.leaders(), Some(context.rules.race(&army.race)?)))
+        Ok((army.leaders(), Some(library.race_in_play(&army.race)?)))
     }
 }
 
@@ -70,6 +70,7 @@ impl Question for Leaders {
     const NAME: &str = "leaders";
     const TOPIC: &str = TOPIC;
     const EXAMPLE: &str = "empire --characters 3";
+    const RULINGS: &[&str] = &["edition"];
 
     fn prepare(self, context: &Context) -> Result<Job> {
         let (rules, mut answer, council) = (context.rules.clone(), Answer::default(), self.staff.council);
@@ -91,19 +92,20 @@ impl Question for Leaders {
 }
 
 fn orders_of(engine: Engine, rules: &Rules, personality: &Personality) -> Figure {
-    engine.run(&reference_hero(rules, personality)).mean(ORDERS)
+    engine.run(&reference_hero(rules, personality)).mean(OrdersMetric::Orders)
 }
 
 fn tell(mut answer: Answer, engine: Engine, rules: &Rules, race: &Race, process: leaders::Leaders) -> Answer {
+    let engine = engine.split(2 + process.table.len());
     let odds = engine.run(&process);
-    let chances = answer.choices("personality", &odds, PERSONALITY, process.table.ids());
+    let chances = answer.choices("personality", &odds, LeadersMetric::Personality, process.table.ids());
     let among = format!("among {}", process.characters);
     let columns =
         ["one leader", &among, "orders"].into_iter().filter(|&column| column != among || process.characters > 1);
     let mut panel = Panel::new(Mark::Bars, "The chance of each personality", "personality", columns);
     let mut flaws = 0;
     for (row, (id, chance)) in chances.iter().enumerate() {
-        let present = answer.row("at_least_one", id, odds.chance(PRESENT, |bits| bits >> row & 1 == 1));
+        let present = answer.row("at_least_one", id, odds.chance(LeadersMetric::Present, |bits| bits >> row & 1 == 1));
         let orders = answer.row("mean_orders_by_personality", id, orders_of(engine, rules, &rules.personalities[id]));
         panel.add(
             names::spoken(id),
@@ -112,9 +114,9 @@ fn tell(mut answer: Answer, engine: Engine, rules: &Rules, race: &Race, process:
         flaws |= i32::from(rules.activities.council_replaces.contains(id)) << row;
     }
     answer.show(panel.drawing(if process.characters > 1 { 2 } else { 1 }).ranked());
-    let flawed = answer.single("any_flawed", odds.chance(PRESENT, |bits| bits & flaws != 0));
+    let flawed = answer.single("any_flawed", odds.chance(LeadersMetric::Present, |bits| bits & flaws != 0));
     let characters = process.characters;
-    let orders = answer.single("mean_orders", engine.run(&Career::new(rules, process)).mean(ORDERS));
+    let orders = answer.single("mean_orders", engine.run(&Career::new(rules, process)).mean(OrdersMetric::Orders));
     answer.headline("a flawed leader", "the chance of at least one flawed leader", flawed);
     answer.headline("mean orders", "the orders that a hero gives over a game", orders);
     answer.note(format!(
@@ -129,9 +131,12 @@ fn tell(mut answer: Answer, engine: Engine, rules: &Rules, race: &Race, process:
 
 fn rank(mut answer: Answer, engine: Engine, rules: &Rules, characters: i32, council: bool) -> Answer {
     let tables = rules.leaders.iter().collect_vec();
-    let means = engine.each(&tables, |engine, (_, table)| {
-        engine.run(&Career::new(rules, leaders::Leaders::new(rules, table, characters, council))).mean(ORDERS)
+    let means = engine.split(2).each(&tables, |engine, (_, table)| {
+        engine
+            .run(&Career::new(rules, leaders::Leaders::new(rules, table, characters, council)))
+            .mean(OrdersMetric::Orders)
     });
+    let engine = engine.split(2).split(1 + rules.personalities.len());
     let plain = orders_of(engine, rules, &Personality::default());
     let title = "Orders over a game, against a hero with no personality";
     let mut by_table = Panel::new(Mark::Bars, title, "table", ["change", "orders"]);

@@ -14,19 +14,20 @@ pub fn brief(race: Option<&str>, staff: &Staff, context: &Context, mut table: Re
         refuse!("give a race, or an army list that names one")
     };
     let leaders = Leaders::new(rules, table_of(rules, &race)?, names.len() as i32, staff.council);
-    let mut appoint = || (leaders.roll(&mut table), faces(&table.take_faces()));
-    let mut rolled: Vec<_> = names.iter().map(|_| appoint()).collect();
-    let worst = rolled.iter().enumerate().filter_map(|(place, (row, _))| Some((leaders.urgency(*row)?, place))).min();
-    if let Some((_, place)) = worst {
-        let (row, dice) = std::mem::replace(&mut rolled[place], appoint());
-        let old = spoken(leaders.table.name(row));
-        answer.note(format!("The Council of War replaced {}, who had rolled {dice}: {old}.", names[place]));
+    let appointed = leaders.appoint_all(&mut table);
+    // Each leader's dice come first, and a successor's are the last.
+    let pools = table.take_faces();
+    let mut dice: Vec<String> = pools.chunks(1).map(faces).collect();
+    if let Some((place, row)) = appointed.iter().enumerate().find_map(|(place, leader)| Some((place, leader.replaced?)))
+    {
+        let (old, first_dice) = (spoken(leaders.table.name(row)), dice.swap_remove(place));
+        answer.note(format!("The Council of War replaced {}, who had rolled {first_dice}: {old}.", names[place]));
     } else if staff.council {
         answer.note("The Council of War found nobody to replace.");
     }
     let mut panel = Panel::new(Mark::Text, "", "leader", ["dice", "personality", "in play"]);
-    for (name, (row, dice)) in names.iter().zip(rolled) {
-        let id = leaders.table.name(row);
+    for (name, leader, dice) in itertools::izip!(&names, appointed, dice) {
+        let id = leaders.table.name(leader.row);
         panel.add(name, [dice, spoken(id), in_play(&rules.personalities[id])]);
     }
     answer.show(panel);

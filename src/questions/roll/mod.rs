@@ -1,6 +1,7 @@
 //! `warodds roll`: one set of dice for tonight's game, played by the same rules code as the odds.
 
 mod leaders;
+mod meanings;
 mod pregame;
 mod scenario;
 

@@ -4,7 +4,7 @@ use super::TOPIC;
 use crate::answer::{Answer, Mark, Panel, for_side, words};
 use crate::chance::{Engine, Figure, FigureKind};
 use crate::error::{Result, ensure};
-use crate::game::scenario::bid::{self, MARGIN};
+use crate::game::scenario::bid::{self, Margin};
 use crate::input::numbers::{measure, whole};
 use crate::questions::shapes::{RESULTS, signs};
 use crate::questions::{Context, Job, Question};
@@ -49,9 +49,9 @@ impl Question for Bid {
                 bonus: self.bonus,
                 result,
             });
-            let chances = engine.each(&bids.collect_vec(), |engine, bid| signs(&engine.run(bid), MARGIN));
+            let chances = engine.split(2).each(&bids.collect_vec(), |engine, bid| signs(&engine.run(bid), Margin));
             let grid = Grid { asked: &self, chances: chances.chunks(most as usize).map(<[_]>::to_vec).collect() };
-            grid.tell(engine, result)
+            grid.tell(engine.split(2), result)
         }))
     }
 }
@@ -90,7 +90,7 @@ impl Grid<'_> {
 
         answer.start_case(&[("dice", &""), ("opponent_dice", &""), ("bonus", &bonus)]);
         let mix = self.best_mix(&mut answer, pair.is_none())?;
-        let contested = engine.run(&bid::Bid { dice: [1, 1], bonus: 0, result }).chance(MARGIN, |margin| margin >= 0);
+        let contested = engine.run(&bid::Bid { dice: [1, 1], bonus: 0, result }).chance(Margin, |margin| margin >= 0);
         answer.single("terrain_move", contested);
         answer.note(format!("A contested terrain move goes ahead {contested} of the time, as the mover wins ties."));
         let advice = format!("If winning is worth {} Strategy Points, {mix}.", words::number(worth));
@@ -110,8 +110,8 @@ impl Grid<'_> {
         let found = solver::solve(&solver::Table(table))?;
         answer.single("advantage", Figure::known(found.value, FigureKind::Signed));
         let weight =
-            |side: usize, bid: usize| found.mixes[side].iter().find(|pair| pair.0 == bid).map_or(0.0, |pair| pair.1);
-        let mean = bids.clone().map(|bid| (bid + 1) as f64 * weight(0, bid)).sum::<f64>();
+            |side: Side, bid: usize| found.mixes[side].iter().find(|pair| pair.0 == bid).map_or(0.0, |pair| pair.1);
+        let mean = bids.clone().map(|bid| (bid + 1) as f64 * weight(Side::First, bid)).sum::<f64>();
         let mean = answer.single("mean_best_bid", Figure::number(mean));
         answer.headline("best bid", "the best bid's average number of dice", mean);
 
@@ -119,11 +119,8 @@ impl Grid<'_> {
         let columns = bids.clone().map(|other| format!("against {}", other + 1));
         let mut even = Panel::new(Mark::Text, "A die pays for itself once winning is worth", "die", columns);
         for bid in bids.clone() {
-            let shares = [0, 1].map(|side| Figure::known(weight(side, bid), FigureKind::Chance));
-            mix.add(
-                bid + 1,
-                [0, 1].map(|side| answer.row(&for_side(Side::BOTH[side], "best_bid"), bid + 1, shares[side])),
-            );
+            let shares = Side::BOTH.map(|side| Figure::known(weight(side, bid), FigureKind::Chance));
+            mix.add(bid + 1, Side::BOTH.map(|side| answer.row(&for_side(side, "best_bid"), bid + 1, shares[side])));
             let break_even = |other: usize| {
                 let gain = self.edge(bid, other) - self.edge(bid - 1, other);
                 (gain > 1e-9).then(|| {

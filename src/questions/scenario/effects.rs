@@ -3,9 +3,9 @@
 use crate::answer::{Answer, Mark, Panel, words};
 use crate::chance::{Dice, Engine, Returned};
 use crate::game::NEVER;
-use crate::game::battle::spell::casts;
-use crate::game::scenario::effects::{self, GHOSTS, Mist, TURN, UNSTABLE_MAGIC, Wait};
+use crate::game::scenario::effects::{self, FirstSuccess, GHOSTS, Mist, SightInTurn, UNSTABLE_MAGIC, Wait};
 use crate::game::scenario::generator::Generator;
+use crate::game::tabletop::spell::casts;
 use crate::questions::shapes::bars;
 use crate::rules::Rules;
 use crate::rules::tables::DiceTable;
@@ -15,14 +15,19 @@ pub fn measure(answer: &mut Answer, engine: Engine, generator: &Generator, spell
     let rules = &generator.rules;
     let scenario = &rules.scenario;
     let (mut panels, mut notes) = (Vec::new(), Vec::new());
+    // Nine rolls are measured below, and then each table of reactions.
+    let engine = engine.split(9 + rules.reactions.len());
 
     // Only an engagement with an attacker lets a Vanguard flank.
     let engagement = rules.engagements.values().position(|engagement| engagement.attacker_dice.is_some());
     let generator = Generator { engagement: engagement.or(generator.engagement), ..generator.clone() };
     let odds = engine.run(&Wait { generator, first_turn: scenario.vanguard_first_turn, need: scenario.vanguard_need });
-    let arrival = answer.distribution("vanguard_turn", &odds, TURN, "turn");
+    let arrival = answer.distribution("vanguard_turn", &odds, FirstSuccess, "turn");
     panels.push(Panel { title: "When a flanking Vanguard arrives".into(), ..arrival });
-    notes.push(format!("In an assault, a flanking Vanguard never arrives {} of the time.", odds.is(TURN, NEVER)));
+    notes.push(format!(
+        "In an assault, a flanking Vanguard never arrives {} of the time.",
+        odds.is(FirstSuccess, NEVER)
+    ));
 
     panels.push(mist(answer, engine, rules));
     let odds = engine.run_once(|dice| effects::lightning(rules, dice));
@@ -59,8 +64,8 @@ fn mist(answer: &mut Answer, engine: Engine, rules: &Rules) -> Panel {
     let mut panel =
         Panel::new(Mark::Bars, "Clogging mist is thinner than at the start", "in turn", ["chance", "mean sight, cm"]);
     for turn in 1..=Mist::TURNS {
-        let lifted = answer.row("mist_lifted", turn, odds.chance(turn as usize, |sight| sight > mist.thickest()));
-        panel.add(turn, [lifted, answer.row("mist_mean_sight", turn, odds.mean(turn as usize))]);
+        let lifted = answer.row("mist_lifted", turn, odds.chance(SightInTurn(turn), |sight| sight > mist.thickest()));
+        panel.add(turn, [lifted, answer.row("mist_mean_sight", turn, odds.mean(SightInTurn(turn)))]);
     }
     panel
 }

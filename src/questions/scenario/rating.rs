@@ -45,7 +45,7 @@ impl Question for Rating {
     const NAME: &str = "rating";
     const TOPIC: &str = TOPIC;
     const EXAMPLE: &str = "army.txt army.txt --vanguard";
-    const RULINGS: &[&str] = &["halve_rating"];
+    const RULINGS: &[&str] = &["halve_rating", "edition"];
 
     fn prepare(self, context: &Context) -> Result<Job> {
         let (rules, library, mut answer) = (context.rules, self.catalogues.open(context)?, Answer::default());
@@ -69,12 +69,12 @@ impl Question for Rating {
         if races[0] == races[1] {
             labels[1] = "the opponent".into();
         }
-        let rated = [0, 1].map(|side| hosts[side].rate(rules, &hosts[1 - side]));
+        let rated = Side::BOTH.map(|side| hosts[side].rate(rules, &hosts[side.other()]));
         answer.start_case(&[("race", races[0]), ("opponent", races[1])]);
-        let ratings = [0, 1].map(|side| {
-            let rating = answer.single(&for_side(Side::BOTH[side], "rating"), Figure::number(rated[side].rating));
+        let ratings = Side::BOTH.map(|side| {
+            let rating = answer.single(&for_side(side, "rating"), Figure::number(rated[side].rating));
             answer.headline(
-                names::spoken(&for_side(Side::BOTH[side], "rating")),
+                names::spoken(&for_side(side, "rating")),
                 format!("the rating of {}", labels[side]),
                 rating,
             );
@@ -83,9 +83,8 @@ impl Question for Rating {
 
         let mut sum = Panel::new(Mark::Bars, "Strategy Points", "for", &labels).drawing(2);
         for (line, &(id, _)) in rated[0].items.iter().enumerate() {
-            let points = [0, 1].map(|side| {
-                answer.row(&for_side(Side::BOTH[side], "item"), id, Figure::number(rated[side].items[line].1))
-            });
+            let points = Side::BOTH
+                .map(|side| answer.row(&for_side(side, "item"), id, Figure::number(rated[side].items[line].1)));
             if points.iter().any(|points| points.best() != 0.0) {
                 sum.add(names::spoken(id), points);
             }
@@ -96,9 +95,7 @@ impl Question for Rating {
         for (line, (id, _)) in bought[0].into_iter().enumerate() {
             shop.add(
                 names::spoken(id),
-                [0, 1].map(|side| {
-                    answer.row(&for_side(Side::BOTH[side], "can_buy"), id, Figure::number(bought[side][line].1))
-                }),
+                Side::BOTH.map(|side| answer.row(&for_side(side, "can_buy"), id, Figure::number(bought[side][line].1))),
             );
         }
         answer.story.panels.extend([sum, shop]);

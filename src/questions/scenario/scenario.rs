@@ -90,6 +90,7 @@ impl Question for Scenario {
         answer
             .caveat("The deployment maps and part of the table of locals are lost from the scan; nothing is made up.");
         job(move |engine| {
+            let engine = engine.split(2);
             let mut results =
                 Results { generator: &generator, odds: engine.run(&generator), games: self.games, answer };
             let finding = results.tell();
@@ -107,7 +108,7 @@ impl Question for Scenario {
 
 struct Results<'a> {
     generator: &'a Generator,
-    odds: Odds<usize>,
+    odds: Odds<Rolled>,
     games: i32,
     answer: Answer,
 }
@@ -142,7 +143,8 @@ impl Results<'_> {
 
     fn tell(&mut self) -> String {
         let generator = self.generator;
-        let engagements = self.answer.choices("engagement", &self.odds, ENGAGEMENT, generator.rules.engagements.ids());
+        let engagements =
+            self.answer.choices("engagement", &self.odds, Rolled::Engagement, generator.rules.engagements.ids());
         let panel = self.season("engagement", &engagements);
         if generator.engagement.is_none() {
             self.answer.show(panel);
@@ -151,9 +153,10 @@ impl Results<'_> {
         let (any, rarest) = self.circumstances();
         let mean_turns = self.length();
         if !generator.wanted.is_empty() {
-            let wanted =
-                self.odds.chance(OBJECTIVE, |index| generator.wanted.contains(&generator.objectives[index as usize]));
-            let spent = self.answer.single("mean_points_spent", self.odds.mean(POINTS_SPENT));
+            let wanted = self.odds.chance(Rolled::Objective(Side::First), |index| {
+                generator.wanted.contains(&generator.objectives[index as usize])
+            });
+            let spent = self.answer.single("mean_points_spent", self.odds.mean(Rolled::PointsSpent));
             self.answer.single("wanted_objective", wanted);
             self.answer.main_headline("wanted objective", "the chance of an objective that you want", wanted);
             return format!(
@@ -180,19 +183,19 @@ impl Results<'_> {
     fn objectives(&mut self) -> Chances {
         let (generator, odds) = (self.generator, &self.odds);
         let ids = || generator.objectives.iter().map(String::as_str);
-        let [own, _] = [0, 1].map(|side| {
-            let chances = self.answer.choices(&for_side(Side::BOTH[side], "objective"), odds, OBJECTIVE + side, ids());
+        let [own, _] = Side::BOTH.map(|side| {
+            let chances = self.answer.choices(&for_side(side, "objective"), odds, Rolled::Objective(side), ids());
             for (index, id) in
                 (0..).zip(ids()).filter(|(_, id)| generator.rules.scenario.game_ending.contains(&(*id).into()))
             {
-                self.answer.row(&for_side(Side::BOTH[side], "game_ending"), id, odds.is(GAME_ENDING + side, index));
+                self.answer.row(&for_side(side, "game_ending"), id, odds.is(Rolled::GameEnding(side), index));
             }
             chances
         });
-        for counters in odds.values(COUNTERS) {
-            self.answer.bin("counters", counters, odds.is(COUNTERS, counters));
+        for counters in odds.values(Rolled::Counters(Side::First)) {
+            self.answer.bin("counters", counters, odds.is(Rolled::Counters(Side::First), counters));
         }
-        let ending = odds.chance(GAME_ENDING, |_| true);
+        let ending = odds.chance(Rolled::GameEnding(Side::First), |_| true);
         self.answer.note(format!("Each player rolls his own objective. Yours can end the game {ending} of the time."));
         let panel = self.season("objective", &own);
         self.answer.show(panel);
@@ -202,17 +205,17 @@ impl Results<'_> {
     /// Returns the chance of any, and of the rarest.
     fn circumstances(&mut self) -> (Figure, Figure) {
         let (generator, odds, answer) = (self.generator, &self.odds, &mut self.answer);
-        let with = |bits: i32| odds.chance(CIRCUMSTANCES, |found| found & bits != 0);
+        let with = |bits: i32| odds.chance(Rolled::Circumstances, |found| found & bits != 0);
         let each =
             generator.circumstances.iter().map(|(id, bits)| (id.clone(), answer.bin("circumstance", id, with(*bits))));
-        let (each, none) = (each.collect_vec(), odds.is(CIRCUMSTANCES, 0));
+        let (each, none) = (each.collect_vec(), odds.is(Rolled::Circumstances, 0));
         answer.bin("circumstance", "none", none);
         let kinds = [("major", with(MAJOR)), ("minor", with(!MAJOR)), ("none", none)];
         let [major, minor, _] = kinds.map(|(kind, chance)| answer.bin("circumstance_kind", kind, chance));
         let any = with(!0);
 
-        let weather = answer.choices("weather", odds, WEATHER, generator.rules.scenario.weather.ids());
-        answer.choices("locals", odds, LOCALS, generator.rules.scenario.locals.ids());
+        let weather = answer.choices("weather", odds, Rolled::Weather, generator.rules.scenario.weather.ids());
+        answer.choices("locals", odds, Rolled::Locals, generator.rules.scenario.locals.ids());
         answer.note(format!(
             "A major effect turns up {major} of the time and a minor one {minor}. Add --effects for the rolls inside them."
         ));
@@ -233,20 +236,20 @@ impl Results<'_> {
     fn length(&mut self) -> Figure {
         let (odds, answer) = (&self.odds, &mut self.answer);
         let maps = odds
-            .values(DEPLOYMENT)
+            .values(Rolled::Deployment)
             .into_iter()
-            .map(|map| (map.to_string(), answer.bin("deployment", map, odds.is(DEPLOYMENT, map))));
+            .map(|map| (map.to_string(), answer.bin("deployment", map, odds.is(Rolled::Deployment, map))));
         let maps = maps.collect_vec();
-        let winners = answer.choices("first_turn", odds, FIRST_TURN, FIRST_TURN_WINNERS);
-        for length in odds.values(LENGTH) {
+        let winners = answer.choices("first_turn", odds, Rolled::FirstTurn, FIRST_TURN_WINNERS);
+        for length in odds.values(Rolled::Length) {
             answer.bin(
                 "length",
                 if length == RANDOM { "random".into() } else { length.to_string() },
-                odds.is(LENGTH, length),
+                odds.is(Rolled::Length, length),
             );
         }
-        let turns = answer.distribution("turns", odds, TURNS, "turns");
-        let mean = answer.single("mean_turns", odds.mean(TURNS));
+        let turns = answer.distribution("turns", odds, Rolled::Turns, "turns");
+        let mean = answer.single("mean_turns", odds.mean(Rolled::Turns));
         answer.headline("mean turns", "the average game's length in turns", mean);
         answer.show(Panel { title: "Length".into(), ..turns });
         let winners =

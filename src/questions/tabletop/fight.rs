@@ -1,10 +1,13 @@
 use super::{TOPIC, ground_words, some_units, unit_id};
 use crate::answer::{Answer, Mark, Panel, for_side, words};
 use crate::army::Library;
-use crate::chance::{Figure, Odds};
+use crate::chance::{Figure, FigureKind, Odds};
 use crate::error::{Error, Result};
-use crate::game::battle::Troop;
-use crate::game::battle::combat::{self, FIRST_ROUND, Fighters, RESULT, ROUNDS, STANDS_LOST};
+use crate::game::tabletop::Troop;
+use crate::game::tabletop::combat::NoPursuit;
+use crate::game::tabletop::staged::fight::{self, CHARGER, DEFENDER, FightMetric, Fighters};
+use crate::game::tabletop::unmodelled::Part;
+use crate::game::terrain::hierarchy::ground_named;
 use crate::input::names;
 use crate::input::numbers::whole;
 use crate::limits;
@@ -13,6 +16,7 @@ use crate::questions::sides::Catalogues;
 use crate::questions::{Context, Job, Question, job};
 use crate::rules::Rules;
 use crate::rules::night::Activity;
+use crate::rules::special::Special;
 use crate::side::Side;
 
 /// A charge, fought to its end
@@ -22,9 +26,12 @@ pub struct Fight {
     charger: String,
     /// Who is charged
     defender: String,
-    /// Where the defender stands; `warodds terrain` lists the choices
+    /// Where the defender stands; `warodds terrain` lists the choices, and woods+hill combines two
     #[arg(long, default_value = "open")]
     ground: String,
+    /// Where the charger stands as it fights, such as on a bridge
+    #[arg(long, value_name = "GROUND", default_value = "open")]
+    charger_ground: String,
     /// Stands that support the charger
     #[arg(long, value_name = "N", default_value = "0", value_parser = whole(0, limits::UNITS))]
     support: i32,
@@ -93,23 +100,40 @@ impl Question for Fight {
 
     fn prepare(self, context: &Context) -> Result<Job> {
         let (rules, library, mut answer) = (context.rules, self.catalogues.open(context)?, Answer::default());
-        let (ground_id, ground) = rules.ground(&self.ground)?;
+        let (ground_id, ground) = ground_named(rules, &self.ground)?;
+        let (charger_ground_id, charger_ground) = ground_named(rules, &self.charger_ground)?;
         let (weather_id, weather) = rules.weather_named(self.weather.as_deref())?;
         answer.describe(ground_words(&ground_id));
+        if charger_ground_id != "open" {
+            answer.describe(format!("the charger's {}", ground_words(&charger_ground_id)));
+        }
         answer.describe_weather(&weather_id);
-        let sides = [self.side(0, rules, &library, &mut answer)?, self.side(1, rules, &library, &mut answer)?];
-        ground.check_holds(&ground_id, &sides[1].troop.profile)?;
-        let names = sides.each_ref().map(|side| some_units(side.units, side.troop.name()));
-        answer.story.case.insert(0, format!("{} {}", words::does(&names[0], "charge"), names[1]));
-        if !ground.enter.has(sides[0].troop.kind) {
+        let charger = Fighters { ground: charger_ground, ..self.side(CHARGER, rules, &library, &mut answer)? };
+        let defender = Fighters { ground, ..self.side(DEFENDER, rules, &library, &mut answer)? };
+        charger.ground.check_holds(&charger_ground_id, &charger.troop.profile)?;
+        defender.ground.check_holds(&ground_id, &defender.troop.profile)?;
+        if !charger.troop.can_walk(&defender.ground) {
             answer.caveat("A charger that cannot enter or cross the ground fights at its edge, and cannot pursue.");
         }
+        let sides = [charger, defender];
+        let names = sides.each_ref().map(|side| some_units(side.units, side.troop.name()));
+        answer.story.case.insert(0, format!("{} {}", words::does(&names[CHARGER], "charge"), names[DEFENDER]));
         if let Some(sight) = weather.sight {
             answer.caveat(format!("In this weather a charge must start within {sight} cm."));
         }
-        let mut fight = combat::Fight::new(rules, sides, ground, weather)?;
+        let mut fight = fight::Fight::new(rules, sides, weather)?;
         fight = if self.hold_fire { fight } else { fight.with_shots()? };
+        if fight.shots.is_some() {
+            answer.warn_unmodelled(&fight.sides[DEFENDER].troop.profile, Part::Shoots);
+        }
         fight.pursues = !self.no_pursuit;
+        for side in fight.sides.iter().filter(|side| self.no_pursuit && side.troop.has(Special::Relentless)) {
+            answer.caveat(format!("In play {} must pursue.", side.troop.name()));
+        }
+        if rules.edition().rounds > 0 && fight.pursues {
+            let rounds = words::count(rules.edition().rounds, "round");
+            answer.caveat(format!("The end is that of one Combat phase, which has {rounds} at most."));
+        }
         answer.story.case.extend(self.no_pursuit.then(|| "no pursuit".into()));
         answer.start_case(&[
             ("charger", &unit_id(&self.charger)),
@@ -125,14 +149,14 @@ impl Question for Fight {
 }
 
 impl Fight {
-    fn side(&self, index: usize, rules: &Rules, library: &Library, answer: &mut Answer) -> Result<Fighters> {
+    fn side(&self, index: Side, rules: &Rules, library: &Library, answer: &mut Answer) -> Result<Fighters> {
         let text = |texts: [&'_ Option<String>; 2]| texts[index].clone();
         let mut side = Fighters::new(Troop::new(library.unit([&self.charger, &self.defender][index])?)?)?;
-        answer.warn_unmodelled(&side.troop.profile);
+        answer.warn_unmodelled(&side.troop.profile, Part::Fights);
         side.units = [self.units, self.opponent_units][index];
         side.support = [self.support, self.opponent_support][index];
         side.in_contact = [self.stands, self.opponent_stands][index].unwrap_or(side.in_contact);
-        side.is_flanked = self.flank && index == 1;
+        side.is_flanked = self.flank && index == DEFENDER;
         side.is_confused = [self.confused, self.opponent_confused][index];
         let activities = [Activity::Supper, Activity::Fraternise, Activity::Inspection];
         side.activity = answer.activity(text([&self.activity, &self.opponent_activity]).as_deref(), &activities)?;
@@ -169,11 +193,12 @@ impl Fight {
     }
 }
 
-fn tell(mut answer: Answer, fight: &combat::Fight, odds: &Odds<usize>) -> Answer {
+fn tell(mut answer: Answer, fight: &fight::Fight, odds: &Odds<FightMetric>) -> Answer {
     let names = fight.sides.each_ref().map(|side| some_units(side.units, side.troop.name()));
-    let first = answer.results("first_round", signs(odds, FIRST_ROUND));
-    let result = answer.results("result", signs(odds, RESULT));
+    let first = answer.results("first_round", signs(odds, FightMetric::FirstRound));
+    let result = answer.results("result", signs(odds, FightMetric::Result));
     // Ground acts on the first round. The end also turns on who may pursue, which would muddle a ranking of grounds.
+    trade(&mut answer, fight, odds);
     answer.headline("wins round 1", "the charger's chance to win the first round", first[0]);
     answer.headline("wins in the end", "the charger's chance to win in the end", result[0]);
     let mut panel = Panel::new(Mark::Stacked, format!("For the charger, {}", names[0]), "", RESULTS);
@@ -181,14 +206,16 @@ fn tell(mut answer: Answer, fight: &combat::Fight, odds: &Odds<usize>) -> Answer
     panel.add("in the end", result);
     answer.show(panel);
     losses(&mut answer, fight, odds);
-    answer.distribution("rounds", odds, ROUNDS, "rounds");
-    let rounds = answer.single("mean_rounds", odds.mean(ROUNDS));
+    answer.distribution("rounds", odds, FightMetric::Rounds, "rounds");
+    let rounds = answer.single("mean_rounds", odds.mean(FightMetric::Rounds));
 
-    let opening = [0, 1].map(|side| {
+    let opening = Side::BOTH.map(|side| {
         let (dice, need) = fight.opening(side);
-        answer.single(&for_side(Side::BOTH[side], "dice"), Figure::number(dice));
-        answer.single(&for_side(Side::BOTH[side], "to_hit"), Figure::number(need));
-        format!("{} on {need}+", words::count(dice, "die"))
+        answer.single(&for_side(side, "dice"), Figure::number(dice));
+        answer.single(&for_side(side, "to_hit"), Figure::number(need));
+        let rolled =
+            fight.opening_attack_die(side).map(|sides| format!(" and d{sides} more a stand")).unwrap_or_default();
+        format!("{}{rolled} on {need}+", words::count(dice, "die"))
     });
     let shots = fight.shots.map(|volley| format!(" It first takes {volley}.")).unwrap_or_default();
     answer.note(format!(
@@ -197,8 +224,15 @@ fn tell(mut answer: Answer, fight: &combat::Fight, odds: &Odds<usize>) -> Answer
         opening[1],
         words::amount(rounds, "round")
     ));
-    for (side, role) in ROLES.into_iter().enumerate().filter(|_| fight.pursues) {
-        if let Some(why) = fight.bar_to_pursuit(side, 1) {
+    for (side, role) in Side::BOTH.into_iter().zip(ROLES).filter(|_| fight.pursues) {
+        if let Some(bar) = fight.bar_to_pursuit(side, 1) {
+            let why = match bar {
+                NoPursuit::Artillery => "artillery never does",
+                NoPursuit::Horses => "infantry cannot catch horses",
+                NoPursuit::Flyers => "troops on the ground cannot catch flyers",
+                NoPursuit::Fortified => "fortified troops stay put",
+                NoPursuit::Blocked => "the ground is in the way",
+            };
             answer.note(format!("The {role} does not pursue: {why}."));
         }
     }
@@ -213,16 +247,30 @@ fn tell(mut answer: Answer, fight: &combat::Fight, odds: &Odds<usize>) -> Answer
     ))
 }
 
-fn losses(answer: &mut Answer, fight: &combat::Fight, odds: &Odds<usize>) {
+/// What the first round gains the charger: in points, or in stands if a side has no cost.
+fn trade(answer: &mut Answer, fight: &fight::Fight, odds: &Odds<FightMetric>) {
+    let (noun, worth_a_stand) = match fight.sides.each_ref().map(|side| side.troop.points_a_stand()) {
+        [Some(charger), Some(defender)] => ("points", [charger, defender]),
+        _ => ("stands", [1.0; 2]),
+    };
+    let traded = odds.mean_of(FightMetric::FirstRoundHits, |noted| fight.traded(noted, worth_a_stand));
+    let traded = answer.single(&format!("{noun}_traded"), traded.with_kind(FigureKind::Signed));
+    answer.headline(format!("{noun} traded"), format!("the charger's gain in {noun} from the first round"), traded);
+    answer.note(format!(
+        "Counting each hit at its share of a stand, the first round leaves the charger {traded} in {noun}."
+    ));
+}
+
+fn losses(answer: &mut Answer, fight: &fight::Fight, odds: &Odds<FightMetric>) {
     let mut stands = Panel::new(Mark::Bars, "Stands lost on average", "side", ["stands", "points", "wiped out"]);
-    for (index, side) in fight.sides.iter().enumerate() {
-        let (gauge, metric) = (STANDS_LOST + index, |name| for_side(Side::BOTH[index], name));
-        let mean = answer.stands_lost(Side::BOTH[index], odds, gauge);
+    for (index, side) in Side::BOTH.into_iter().zip(&fight.sides) {
+        let (lost, metric) = (FightMetric::StandsLost(index), |name| for_side(index, name));
+        let mean = answer.stands_lost(index, odds, lost);
         let points = side.troop.points_a_stand().map(|each| mean.map(|stands| stands * each));
         if let Some(points) = points {
             answer.single(&metric("mean_points_lost"), points);
         }
-        let destroyed = answer.single(&metric("destroyed"), odds.is(gauge, side.stands()));
+        let destroyed = answer.single(&metric("destroyed"), odds.is(lost, side.stands()));
         stands.add(format!("{} ({})", side.troop.name(), ROLES[index]), [Some(mean), points, Some(destroyed)]);
         let role = ROLES[index];
         answer.headline(format!("{role}'s losses"), format!("the stands that the {role} loses on average"), mean);

@@ -1,17 +1,23 @@
 use super::{TOPIC, ground_words};
 use crate::answer::{Answer, Mark, Panel, words};
+use crate::army::Profile;
 use crate::chance::{Figure, FigureKind, Odds, Process, Returned};
 use crate::error::{Result, disallow, ensure};
-use crate::game::battle::command::{Commander, Situation};
-use crate::game::battle::orders::{self, BLUNDER, Circumstance, FIRST_ROLL_BLUNDERS, ORDERS};
-use crate::game::battle::spell::casts;
+use crate::game::tabletop::Stats;
+use crate::game::tabletop::command::{Commander, Situation, is_hindered, near_reach};
+use crate::game::tabletop::spell::casts;
+use crate::game::tabletop::staged::orders::{self, Circumstance, OrdersMetric};
+use crate::game::tabletop::unmodelled::Part;
+use crate::game::terrain::hierarchy::ground_named;
 use crate::input::names;
 use crate::input::numbers::{measure, whole};
 use crate::limits;
 use crate::questions::sides::Catalogues;
 use crate::questions::{Context, Job, Question, job};
 use crate::rules::Rules;
+use crate::rules::battle::Kind;
 use crate::rules::night::Activity;
+use crate::rules::special::Special;
 
 /// How many orders a character gets, and how often he blunders
 #[derive(clap::Parser)]
@@ -46,6 +52,9 @@ pub struct Orders {
     /// The unit ordered: a troop type, empire:knights or a typed profile
     #[arg(long, default_value = "infantry")]
     unit: String,
+    /// It is in a brigade with other troops, which helps Peasants and the like
+    #[arg(long)]
+    brigaded: bool,
     /// One order to each of many units, instead of all to one
     #[arg(long)]
     once_each: bool,
@@ -98,24 +107,16 @@ impl Question for Orders {
     fn prepare(self, context: &Context) -> Result<Job> {
         let (rules, mut answer) = (context.rules.clone(), Answer::default());
         let activity = answer.activity(self.activity.as_deref(), &[Activity::Oration, Activity::Sacrifice])?;
-        let usual_rank = if self.activity.is_some() { "general" } else { "hero" };
-        let (rank, &character) = rules.characters.find("character", self.character.as_deref().unwrap_or(usual_rank))?;
-        ensure!(self.activity.is_none() || rank == "general", "--activity is for a general; leave out --character");
-        let (personality_id, personality) = rules.personality(rank, self.personality.as_deref())?;
-        let mut commander = Commander { personality, ..Commander::new(character) };
-        commander.character.command = self.command.unwrap_or(character.command);
+        let (unit, weather, situation) = self.situation(context, &mut answer)?;
+        let stats = Stats::of(&unit);
+        let (mut commander, personality_id) = self.commander(&rules, &stats)?;
         commander.free_range = i32::from(activity == Some(Activity::Oration)) * rules.activities.oration_range;
-        let (weather, situation) = self.situation(context, &mut answer)?;
-        if character.reach > 0 && situation.range(&rules) > f64::from(character.reach) {
-            let reach = format!("a {rank} reaches only {} cm", character.reach);
-            if self.character.is_some() {
-                disallow!("{reach}; bring him nearer than --distance {}, or use --character general", self.distance);
-            }
-            answer.caveat(format!("In play {reach}; only a general could give this order."));
-        }
+        let situation = Situation { is_favourite: commander.favours(unit.kind, &unit.name), ..situation };
+        self.check_reach(&rules, &commander, &unit, situation.range(&rules), &mut answer)?;
 
+        let rank = commander.rank.id();
         let (command, spell_modifier) = (commander.character.command, commander.personality.spell_modifier);
-        let process = self.process(&rules, commander, situation, activity)?;
+        let process = self.process(&rules, commander, &stats, situation, activity)?;
         let who = format!("a {rank} of Command {command}");
         answer.start_case(&[
             ("character", &rank),
@@ -129,6 +130,7 @@ impl Question for Orders {
         self.describe(&mut answer, &process, &personality_id, &weather);
         let spell = self.spell.or((spell_modifier != 0).then_some(USUAL_SPELL));
         job(move |engine| {
+            let engine = engine.split(if spell.is_some() { 3 } else { 1 });
             let odds = engine.run(&process);
             let (mean, none) = tell(&mut answer, &rules, &process, &odds);
             if let Some(need) = spell {
@@ -152,13 +154,59 @@ impl Question for Orders {
 }
 
 impl Orders {
-    fn situation(&self, context: &Context, answer: &mut Answer) -> Result<(String, Situation)> {
+    /// The character, and the id of his personality.
+    fn commander(&self, rules: &Rules, unit: &Stats) -> Result<(Commander, String)> {
+        let usual_rank = match (&self.activity, unit.has(Special::OrderWizards)) {
+            (Some(_), _) => "general",
+            (None, true) => "wizard",
+            (None, false) => "hero",
+        };
+        let (rank, _) = rules.characters.find("character", self.character.as_deref().unwrap_or(usual_rank))?;
+        ensure!(self.activity.is_none() || rank == "general", "--activity is for a general; leave out --character");
+        let (id, personality) = rules.personality(rank, self.personality.as_deref())?;
+        Ok((Commander { personality, ..Commander::new(rules, Kind::pick("character", rank)?, self.command) }, id))
+    }
+
+    fn check_reach(
+        &self,
+        rules: &Rules,
+        commander: &Commander,
+        unit: &Profile,
+        range: f64,
+        answer: &mut Answer,
+    ) -> Result<()> {
+        let (stats, name, distance) = (Stats::of(unit), &unit.name, self.distance);
+        if !commander.may_order(&stats) {
+            disallow!("only a wizard can order {name}; use --character wizard");
+        }
+        if let Some(reach) = near_reach(rules, &stats).filter(|&reach| range > f64::from(reach)) {
+            disallow!(
+                "{name} are out of reach: any character reaches them only from {reach} cm; bring him nearer than --distance {distance}"
+            );
+        }
+        if let Some(reach) = commander.reach(rules, &stats).filter(|&reach| range > f64::from(reach)) {
+            let reach = format!("a {} reaches only {reach} cm", commander.rank.id());
+            if self.character.is_some() {
+                disallow!("{reach}; bring him nearer than --distance {distance}, or use --character general");
+            }
+            answer.caveat(format!("In play {reach}; only a general could give this order."));
+        }
+        Ok(())
+    }
+
+    fn situation(&self, context: &Context, answer: &mut Answer) -> Result<(Profile, String, Situation)> {
         let (rules, library) = (context.rules, self.catalogues.open(context)?);
         let unit = library.unit(&self.unit)?;
-        let (ground_id, ground) = rules.ground(&self.ground)?;
+        let (ground_id, ground) = ground_named(rules, &self.ground)?;
         let (weather_id, weather) = rules.weather_named(self.weather.as_deref())?;
         ground.check_holds(&ground_id, &unit)?;
-        answer.warn_unmodelled(&unit);
+        answer.warn_unmodelled(&unit, Part::TakesOrders);
+        if unit.has(Special::Unstable) && self.stands_lost > 0 {
+            answer.caveat(format!("This supposes that {} have passed their roll for instability.", unit.name));
+        }
+        if unit.has(Special::OrderBrigaded) {
+            answer.caveat(format!("This supposes a brigade, as {} can be ordered only in one.", unit.name));
+        }
         if ground.halts {
             answer.caveat(
                 "This supposes that its first move takes it out; a move that ends there is its last. See `cross`.",
@@ -178,20 +226,22 @@ impl Orders {
             road,
             enemy_distance: self.enemy_distance,
             away: self.away,
-            dense: ground.dense.has(unit.kind),
+            is_hindered: is_hindered(&Stats::of(&unit), &ground),
+            is_brigaded: self.brigaded,
+            is_favourite: None,
             stands_lost: self.stands_lost,
             weather,
             signals: self.signals,
             is_signals_unit: self.signals_unit,
-            unit,
         };
-        Ok((weather_id, situation))
+        Ok((unit, weather_id, situation))
     }
 
     fn process(
         &self,
         rules: &Rules,
         commander: Commander,
+        unit: &Stats,
         situation: Situation,
         activity: Option<Activity>,
     ) -> Result<orders::Orders> {
@@ -201,7 +251,7 @@ impl Orders {
             "--strategy-points {} is over the limit of {carried} that can be carried into battle",
             self.strategy_points
         );
-        let mut process = orders::Orders::new(rules, commander, &vec![situation; self.turns as usize]);
+        let mut process = orders::Orders::new(rules, commander, unit, &vec![situation; self.turns as usize]);
         process.first_modifier += i32::from(self.signal_post) * rules.orders.signal_post_modifier;
         process.once_each = self.once_each.then(|| self.units.unwrap_or(orders::ENDLESS));
         process.strategy_points = self.strategy_points;
@@ -223,6 +273,7 @@ impl Orders {
             (self.enemy_distance.is_some(), format!("an enemy at {} cm", self.enemy_distance.unwrap_or_default())),
             (self.stands_lost > 0, format!("{} lost", words::count(self.stands_lost, "stand"))),
             (self.signals_unit, "to a signals unit".into()),
+            (self.brigaded, "in a brigade".into()),
             (self.signals, "signals".into()),
             (self.signal_post, "a signal post".into()),
             (self.strategy_points > 0, words::count(self.strategy_points, "Strategy Point")),
@@ -235,21 +286,22 @@ impl Orders {
 }
 
 /// Returns the mean number of orders, and the chance of none.
-fn tell(answer: &mut Answer, rules: &Rules, process: &orders::Orders, odds: &Odds<usize>) -> (Figure, Figure) {
-    let panel = answer.distribution("orders", odds, ORDERS, "orders");
-    let (mean, none) = (answer.single("mean_orders", odds.mean(ORDERS)), odds.is(ORDERS, 0));
-    let blunder = answer.single("blunder", odds.chance(BLUNDER, |_| true));
-    let per_roll = answer.single("blunder_per_roll", odds.is(FIRST_ROLL_BLUNDERS, true));
-    let results = answer.choices("blunder_result", odds, BLUNDER, rules.orders.blunders.ids());
-    let need = process.need(&process.start()).0;
+fn tell(answer: &mut Answer, rules: &Rules, process: &orders::Orders, odds: &Odds<OrdersMetric>) -> (Figure, Figure) {
+    let panel = answer.distribution("orders", odds, OrdersMetric::Orders, "orders");
+    let (mean, none) =
+        (answer.single("mean_orders", odds.mean(OrdersMetric::Orders)), odds.is(OrdersMetric::Orders, 0));
+    let blunder = answer.single("blunder", odds.chance(OrdersMetric::Blunder, |_| true));
+    let per_roll = answer.single("blunder_per_roll", odds.is(OrdersMetric::FirstRollBlunders, true));
+    let results = answer.choices("blunder_result", odds, OrdersMetric::Blunder, rules.orders.blunders.ids());
+    let need = process.test(&process.start()).0.need;
     answer.single("first_order_needs", Figure::number(need));
     answer.headline("mean orders", "the average number of orders", mean);
     answer.headline("chance of none", "the chance of no order at all", none);
     answer.headline("blunder", "the chance of a blunder", blunder);
     answer.show(panel);
 
-    let modifiers = &process.turns[0].modifiers;
-    for &(name, modifier) in modifiers {
+    let modifiers: Vec<_> = process.turns[0].modifiers.named().into_iter().filter(|modifier| modifier.1 != 0).collect();
+    for &(name, modifier) in &modifiers {
         answer.row("modifier", names::id(name), Figure::known(modifier, FigureKind::Signed));
     }
     let reasons = words::list(modifiers.iter().map(|(name, modifier)| format!("{modifier:+} for {name}")));

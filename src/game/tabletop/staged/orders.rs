@@ -1,24 +1,28 @@
 //! A character's Command phases: he gives orders until one fails.
 
-use super::command::{Command, Commander, Situation};
+use super::Command;
 use crate::chance::{Dice, Log, Process, Step};
 use crate::error::{Result, ensure};
-use crate::game::scenario::reroll::two_dice;
+use crate::game::tabletop::Stats;
+use crate::game::tabletop::command::{
+    Blunder, Commander, Order, OrderTest, Situation, UNMODIFIED_NEED, allows_another, first_is_unmodified, roll_blunder,
+};
+use crate::game::tabletop::reroll::two_dice;
 use crate::rules::Rules;
 use crate::rules::tables::choices;
 
-/// Orders that succeed, over all the turns.
-pub const ORDERS: usize = 0;
-/// An index into the blunder table, for his first blunder.
-pub const BLUNDER: usize = 1;
-/// Whether his first roll is a blunder, before any re-roll.
-pub const FIRST_ROLL_BLUNDERS: usize = 2;
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum OrdersMetric {
+    /// Orders that succeed, over all the turns.
+    Orders,
+    /// An index into the blunder table, for his first blunder.
+    Blunder,
+    /// Whether his first roll is a blunder, before any re-roll.
+    FirstRollBlunders,
+}
 
 /// More units than he can ever get round.
 pub const ENDLESS: i32 = i32::MAX;
-
-/// The blunder that costs its unit Command for the rest of the game.
-const LASTING_BLUNDER: &str = "shaken";
 
 choices! {
     /// The Scenario Generator's circumstances that bear on orders.
@@ -32,6 +36,7 @@ pub struct Orders {
     pub turns: Vec<Command>,
     /// On his first order of each turn.
     pub first_modifier: i32,
+    first_is_unmodified: bool,
     /// Each order goes to another unit, of at most this many. `None`: all go to one unit.
     pub once_each: Option<i32>,
     pub circumstances: Vec<Circumstance>,
@@ -59,12 +64,13 @@ pub struct Phase {
 
 impl Orders {
     /// One situation for each turn.
-    pub fn new(rules: &Rules, commander: Commander, situations: &[Situation]) -> Self {
-        let is_favoured = commander.favours(&situations[0].unit) == Some(true);
+    pub fn new(rules: &Rules, commander: Commander, unit: &Stats, situations: &[Situation]) -> Self {
+        let is_favoured = situations[0].is_favourite == Some(true);
         Self {
             rules: rules.clone(),
-            turns: situations.iter().map(|situation| Command::new(rules, &commander, situation)).collect(),
+            turns: situations.iter().map(|situation| Command::new(rules, &commander, unit, situation)).collect(),
             first_modifier: i32::from(is_favoured) * commander.personality.favoured_modifier,
+            first_is_unmodified: first_is_unmodified(&commander, unit),
             once_each: None,
             circumstances: Vec::new(),
             strategy_points: 0,
@@ -91,24 +97,22 @@ impl Orders {
         if self.once_each.is_some() { (phase.given, 0) } else { (0, phase.given) }
     }
 
-    /// What the next order needs, and whether that takes his once-a-game bonus. He uses it as soon as it helps.
-    pub fn need(&self, phase: &Phase) -> (i32, bool) {
+    /// The next order's roll, and whether that takes his once-a-game bonus. He uses it as soon as it helps.
+    pub fn test(&self, phase: &Phase) -> (OrderTest, bool) {
+        if phase.given == 0 && self.first_is_unmodified {
+            return (self.commander.test(&self.rules, UNMODIFIED_NEED), false);
+        }
         let (orders, (unit, earlier)) = (&self.rules.orders, self.addressee(phase));
         let modifier = i32::from(phase.given == 0) * self.first_modifier
             - i32::from(self.is_under(Circumstance::Foreboding) && unit >= phase.heartened) * orders.foreboding_penalty
             - i32::from(self.is_under(Circumstance::Plague) && phase.turn == 0) * orders.plague_penalty
             - phase.lasting_blunders * orders.blunder_penalty;
-        let need = |bonus| self.turns[phase.turn as usize].need(earlier, modifier + bonus);
-        let (plain, helped) = (need(0), need(self.commander.personality.once_modifier));
-        if phase.has_once_modifier && helped > plain { (helped, true) } else { (plain, false) }
+        let test = |bonus| self.turns[phase.turn as usize].test(&self.rules, earlier, modifier + bonus);
+        let (plain, helped) = (test(0), test(self.commander.personality.once_modifier));
+        if phase.has_once_modifier && helped.need > plain.need { (helped, true) } else { (plain, false) }
     }
 
-    fn is_blunder(&self, roll: i32) -> bool {
-        let least = self.commander.personality.blunder_roll.unwrap_or(self.rules.orders.blunder_roll);
-        self.commander.character.blunders && roll >= least
-    }
-
-    fn succeed(&self, mut phase: Phase, log: &mut Log<usize>) -> Step<Phase> {
+    fn succeed(&self, mut phase: Phase, log: &mut Log<OrdersMetric>) -> Step<Phase> {
         let is_foreboding = self.is_under(Circumstance::Foreboding);
         if is_foreboding {
             phase.heartened = phase.heartened.max(self.addressee(&phase).0 + 1);
@@ -116,7 +120,7 @@ impl Orders {
         (phase.total, phase.given) = (phase.total + 1, phase.given + 1);
         let goes_on = match self.once_each {
             Some(units) => phase.given < units,
-            None => self.turns[phase.turn as usize].allows(phase.given),
+            None => allows_another(&self.rules, phase.given),
         };
         if self.once_each == Some(ENDLESS) && !is_foreboding {
             phase.given = 1;
@@ -124,28 +128,27 @@ impl Orders {
         if goes_on { Step::Next(phase) } else { self.end_turn(phase, log) }
     }
 
-    fn blunder(&self, phase: &mut Phase, dice: &mut impl Dice, log: &mut Log<usize>) {
-        let table = &self.rules.orders.blunders;
-        let result = table.result(dice.d6());
+    fn blunder(&self, phase: &mut Phase, dice: &mut impl Dice, log: &mut Log<OrdersMetric>) {
+        let (row, blunder) = roll_blunder(&self.rules, 0, dice);
         if !std::mem::replace(&mut phase.has_blundered, true) {
-            log.note(BLUNDER, result);
+            log.note(OrdersMetric::Blunder, row);
         }
         phase.heartened -= i32::from(self.addressee(phase).0 < phase.heartened);
-        phase.lasting_blunders += i32::from(self.once_each.is_none() && table.name(result) == LASTING_BLUNDER);
+        phase.lasting_blunders += i32::from(self.once_each.is_none() && blunder == Blunder::Shaken);
     }
 
-    fn end_turn(&self, phase: Phase, log: &mut Log<usize>) -> Step<Phase> {
+    fn end_turn(&self, phase: Phase, log: &mut Log<OrdersMetric>) -> Step<Phase> {
         if phase.turn as usize + 1 < self.turns.len() {
             return Step::Next(Phase { turn: phase.turn + 1, given: 0, ..phase });
         }
-        log.note(ORDERS, phase.total);
+        log.note(OrdersMetric::Orders, phase.total);
         Step::Done
     }
 }
 
 impl Process for Orders {
     type State = Phase;
-    type Metric = usize;
+    type Metric = OrdersMetric;
 
     fn start(&self) -> Phase {
         Phase {
@@ -157,34 +160,33 @@ impl Process for Orders {
         }
     }
 
-    fn step(&self, phase: &Phase, dice: &mut impl Dice, log: &mut Log<usize>) -> Step<Phase> {
+    fn step(&self, phase: &Phase, dice: &mut impl Dice, log: &mut Log<OrdersMetric>) -> Step<Phase> {
         let mut phase = *phase;
         if std::mem::take(&mut phase.awaits_the_gods) {
-            let activities = &self.rules.activities;
-            phase.rerolls += i32::from(dice.passes(activities.sacrifice_need)) * activities.sacrifice_rerolls;
+            phase.rerolls += self.rules.activities.sacrifice(dice).rerolls;
             return Step::Next(phase);
         }
         if self.is_under(Circumstance::Motivation) && phase.turn == 0 && self.addressee(&phase).1 == 0 {
             return self.succeed(phase, log);
         }
-        let (need, uses_bonus) = self.need(&phase);
-        let succeeds = |roll| roll <= need && !self.is_blunder(roll);
+        let (test, uses_bonus) = self.test(&phase);
         // A free re-roll goes before any Strategy Point.
-        let rolled = two_dice(succeeds, if phase.rerolls > 0 { 0 } else { phase.strategy_points }, dice);
+        let points = if phase.rerolls > 0 { 0 } else { phase.strategy_points };
+        let rolled = two_dice(|roll| test.judge(roll) == Order::Passed, points, dice);
         phase.strategy_points -= rolled.spent;
         if !std::mem::replace(&mut phase.has_rolled, true) {
-            log.note(FIRST_ROLL_BLUNDERS, self.is_blunder(rolled.first));
+            log.note(OrdersMetric::FirstRollBlunders, test.judge(rolled.first) == Order::Blundered);
         }
-        let is_worth_rerolling = succeeds(2) || self.is_blunder(rolled.last);
-        if !succeeds(rolled.last) && phase.rerolls > 0 && is_worth_rerolling {
+        let order = test.judge(rolled.last);
+        let is_worth_rerolling = order == Order::Blundered || (order == Order::Failed && test.can_pass());
+        if is_worth_rerolling && phase.rerolls > 0 {
             return Step::Next(Phase { rerolls: phase.rerolls - 1, ..phase });
         }
         phase.has_once_modifier &= !uses_bonus;
-        if succeeds(rolled.last) {
-            return self.succeed(phase, log);
-        }
-        if self.is_blunder(rolled.last) {
-            self.blunder(&mut phase, dice, log);
+        match order {
+            Order::Passed => return self.succeed(phase, log),
+            Order::Blundered => self.blunder(&mut phase, dice, log),
+            Order::Failed => {}
         }
         self.end_turn(phase, log)
     }

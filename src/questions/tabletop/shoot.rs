@@ -4,11 +4,13 @@ use crate::army::Profile;
 use crate::chance::{Engine, Figure};
 use crate::error::{Result, disallow, ensure};
 use crate::game::NEVER;
-use crate::game::battle::Troop;
-use crate::game::battle::shooting::{
-    Aim, Bombardment, CONFUSED, Cover, DESTROYED, DRIVEN_BACK, HITS, ROUTED, STANDS_LOST, Shooting, TURNS, Volley,
-    check_volleys,
-};
+use crate::game::tabletop::cover::Cover;
+use crate::game::tabletop::shooting::{Aim, NoShot, Volley, bar_to_shooting, can_harm_fieldwork, routs_beyond};
+use crate::game::tabletop::staged::check_dice;
+use crate::game::tabletop::staged::shooting::{Bombardment, BombardmentMetric, Shooting, ShootingMetric};
+use crate::game::tabletop::unmodelled::Part;
+use crate::game::tabletop::{Stats, Troop};
+use crate::game::terrain::hierarchy::ground_named;
 use crate::input::names;
 use crate::input::numbers::{measure, whole};
 use crate::limits;
@@ -17,6 +19,7 @@ use crate::questions::{Context, Job, Question, job};
 use crate::rules::Rules;
 use crate::rules::battle::Kind;
 use crate::rules::night::Activity;
+use crate::rules::special::Special;
 use crate::rules::terrain::{Ground, Weather};
 use crate::side::Side;
 
@@ -56,7 +59,7 @@ struct Shooters {
     bonus: i32,
 }
 
-struct Range<'a> {
+struct Firing<'a> {
     rules: &'a Rules,
     shooters: Vec<Shooters>,
     distance: Option<f64>,
@@ -69,11 +72,11 @@ impl Question for Shoot {
     const NAME: &str = "shoot";
     const TOPIC: &str = TOPIC;
     const EXAMPLE: &str = "empire:handgunners chaos:marauders --units 2";
-    const RULINGS: &[&str] = &["stakes", "keep_fieldwork_damage"];
+    const RULINGS: &[&str] = &["edition", "stakes", "keep_fieldwork_damage"];
 
     fn prepare(self, context: &Context) -> Result<Job> {
         let (rules, library, mut answer) = (context.rules, self.catalogues.open(context)?, Answer::default());
-        let (ground_id, ground) = rules.ground(&self.ground)?;
+        let (ground_id, ground) = ground_named(rules, &self.ground)?;
         let (weather_id, weather) = rules.weather_named(self.weather.as_deref())?;
         let first = library.unit(&self.unit)?;
         let mut names = vec![some_units(self.units, &first.name)];
@@ -88,7 +91,7 @@ impl Question for Shoot {
             shooters.push(Shooters { profile, units: 1, bonus: 0 });
         }
         shooters.retain(|group| group.units > 0);
-        shooters.iter().for_each(|group| answer.warn_unmodelled(&group.profile));
+        shooters.iter().for_each(|group| answer.warn_unmodelled(&group.profile, Part::Shoots));
         answer.start_case(&[
             ("unit", &unit_id(&self.unit)),
             ("target", &unit_id(&self.target)),
@@ -99,63 +102,67 @@ impl Question for Shoot {
         answer.describe_weather(&weather_id);
         answer.story.case.extend(self.distance.map(|distance| format!("at {} cm", words::number(distance))));
         answer.warnings.clone_from(&library.warnings);
-        let range = Range { rules, shooters, distance: self.distance, weather, subject: words::list(names) };
+        let firing = Firing { rules, shooters, distance: self.distance, weather, subject: words::list(names) };
         match (library.unit(&self.target), rules.ground(&self.target)) {
             (Ok(target), _) => {
                 ground.check_holds(&ground_id, &target)?;
                 answer.story.case.insert(0, ground_words(&ground_id));
-                range.at_unit(answer, Troop::new(target)?, &ground)
+                firing.at_unit(answer, Troop::new(target)?, &ground)
             }
             (Err(_), Ok((id, work))) => {
                 ensure!(ground_id == "open", "a fieldwork takes no cover from the ground; leave out --ground");
-                range.at_fieldwork(answer, &id, &work)
+                firing.at_fieldwork(answer, &id, &work)
             }
             (Err(error), _) => Err(error),
         }
     }
 }
 
-impl Range<'_> {
+impl Firing<'_> {
     /// The volleys of those who can see and reach the target.
     fn volleys(&self, answer: &mut Answer, armour: i32, cover: impl Fn(Kind) -> Cover) -> Result<Vec<Volley>> {
         let (sight, mut volleys) = (self.weather.sight.map(f64::from), Vec::new());
         for Shooters { profile, units, bonus } in &self.shooters {
-            let (least, most) = profile.reach().unwrap_or((0.0, f64::INFINITY));
-            let distance = self.distance.or(sight.filter(|&sight| sight < most));
-            let aim = Aim { distance, cover: cover(profile.kind), armour, weather: self.weather, bonus: *bonus };
-            let volley = Volley::new(self.rules, profile, units * profile.stands()?, aim)?;
-            match (distance, sight) {
-                (Some(distance), Some(sight)) if distance > sight => {
-                    answer.caveat(format!("In this weather nobody can see beyond {sight} cm, so no shot is fired."));
-                }
-                (Some(distance), _) if !(least..=most).contains(&distance) => {
-                    answer.caveat(format!(
-                        "{} cannot shoot at that distance: the range is {}.",
-                        profile.name, profile.range
-                    ));
-                }
-                _ => volleys.push(volley),
+            let weapon = profile.weapon()?;
+            let distance = self.distance.or(sight.filter(|&sight| sight < weapon.range));
+            let aim = Aim { distance, bonus: *bonus, ..Aim::new(cover(profile.kind), armour, self.weather) };
+            let stands = units * Stats::of(profile).active_stands(profile.stands()?);
+            match distance.and_then(|distance| bar_to_shooting(&weapon, distance, self.weather)) {
+                Some(NoShot::TooMisty) => answer.caveat(format!(
+                    "In this weather nobody can see beyond {} cm, so no shot is fired.",
+                    sight.unwrap_or_default()
+                )),
+                Some(NoShot::OutOfRange) => answer
+                    .caveat(format!("{} cannot shoot at that distance: the range is {}.", profile.name, profile.range)),
+                None => volleys.push(Volley::new(self.rules, &weapon, stands, aim)),
+            }
+            if profile.has(Special::GunCannon) || profile.has(Special::GunBolt) {
+                answer.caveat(
+                    "The target is in line with nothing behind it, so no ball or bolt strikes a further stand.",
+                );
             }
             if let Some(sight) = sight.filter(|_| self.distance.is_none()) {
                 answer.caveat(format!("In this weather the target must be within {sight} cm to be seen."));
             }
         }
-        check_volleys(&volleys)?;
+        check_dice("the shooters", volleys.iter().map(Volley::most_dice).sum())?;
         answer.story.case.extend(volleys.iter().take(4).map(Volley::to_string));
         Ok(volleys)
     }
 
     fn at_unit(self, mut answer: Answer, target: Troop, ground: &Ground) -> Result<Job> {
-        answer.warn_unmodelled(&target.profile);
+        answer.warn_unmodelled(&target.profile, Part::IsShotAt);
         answer.story.case.insert(0, format!("{} at {}", words::does(&self.subject, "shoot"), target.name()));
-        let cover = |shooter: Kind| Cover::new(self.rules, ground, shooter, target.kind);
+        let cover = |shooter: Kind| match shooter {
+            Kind::Artillery => Cover::against_artillery(self.rules, ground, &target),
+            _ => Cover::new(self.rules, ground, &target),
+        };
         // Where the cover depends on who shoots, the target has the least of it.
         let discounts = self.shooters.iter().map(|group| cover(group.profile.kind).drive_back_discount);
         let shooting = Shooting {
             volleys: self.volleys(&mut answer, target.armour, cover)?,
             drive_back_discount: discounts.min().unwrap_or(0),
-            pace: target.pace(self.rules, Weather::default()),
-            confusion_need: self.rules.shooting.confusion_need,
+            rules: self.rules.clone(),
             target,
         };
         let subject = self.subject;
@@ -164,7 +171,7 @@ impl Range<'_> {
 
     fn at_fieldwork(self, mut answer: Answer, id: &str, work: &Ground) -> Result<Job> {
         let Some(hits) = work.hits else { disallow!("`{id}` has no Hits, so shooting cannot destroy it") };
-        if let Some(group) = self.shooters.iter().find(|group| group.profile.kind != Kind::Artillery && !work.fragile) {
+        if let Some(group) = self.shooters.iter().find(|group| !can_harm_fieldwork(group.profile.kind, work)) {
             disallow!("{} cannot harm `{id}`: only artillery can", group.profile.name);
         }
         let volleys = self.volleys(&mut answer, work.armour, |_| Cover::none(self.rules))?;
@@ -175,16 +182,16 @@ impl Range<'_> {
         answer.story.case.insert(0, subject.clone());
         job(move |engine| {
             let odds = engine.run(&bombardment);
-            let mean_hits = answer.single("mean_hits", odds.mean(HITS));
-            let at_once = answer.single("destroyed", odds.is(DESTROYED, true));
-            let turns = answer.distribution("turns", &odds, TURNS, "turns");
+            let mean_hits = answer.single("mean_hits", odds.mean(BombardmentMetric::Hits));
+            let at_once = answer.single("destroyed", odds.is(BombardmentMetric::Destroyed, true));
+            let turns = answer.distribution("turns", &odds, BombardmentMetric::Turns, "turns");
             answer.headline("mean hits", "the average number of hits a turn", mean_hits);
             answer.headline("falls at once", "the chance to destroy it in one turn", at_once);
             answer.show(Panel { title: "Turns of shooting until it falls".into(), ..turns });
-            if odds.is(TURNS, NEVER).best() > 0.5 {
+            if odds.is(BombardmentMetric::Turns, NEVER).best() > 0.5 {
                 return answer.conclude(format!("{subject} cannot count on ever destroying {name}."));
             }
-            let mean = answer.single("mean_turns", odds.mean(TURNS));
+            let mean = answer.single("mean_turns", odds.mean(BombardmentMetric::Turns));
             answer.main_headline("mean turns", "the average number of turns to destroy it", mean);
             answer.conclude(format!(
                 "{} {name} in {mean} turns on average, and in one turn {at_once} of the time.",
@@ -196,19 +203,19 @@ impl Range<'_> {
 
 fn tell_of_unit(mut answer: Answer, engine: Engine, shooting: &Shooting, subject: &str) -> Answer {
     let odds = engine.run(shooting);
-    let mean_hits = answer.single("mean_hits", odds.mean(HITS));
-    let hits = answer.distribution("hits", &odds, HITS, "hits");
-    let mean_lost = answer.stands_lost(Side::First, &odds, STANDS_LOST);
+    let mean_hits = answer.single("mean_hits", odds.mean(ShootingMetric::Hits));
+    let hits = answer.distribution("hits", &odds, ShootingMetric::Hits, "hits");
+    let mean_lost = answer.stands_lost(Side::First, &odds, ShootingMetric::StandsLost);
     if let Some(points) = shooting.target.points_a_stand() {
         answer.single("mean_points_lost", mean_lost.map(|stands| stands * points));
     }
-    let distance = answer.single("mean_drive_back", odds.mean(DRIVEN_BACK));
-    let loses_a_stand = odds.chance(STANDS_LOST, |lost| lost > 0);
+    let distance = answer.single("mean_drive_back", odds.mean(ShootingMetric::DrivenBack));
+    let loses_a_stand = odds.chance(ShootingMetric::StandsLost, |lost| lost > 0);
     let effects: [(&str, Figure); 4] = [
-        ("driven_back", odds.chance(DRIVEN_BACK, |distance| distance > 0)),
-        ("confused", odds.is(CONFUSED, true)),
-        ("routed", odds.is(ROUTED, true)),
-        ("destroyed", odds.is(DESTROYED, true)),
+        ("driven_back", odds.chance(ShootingMetric::DrivenBack, |distance| distance > 0)),
+        ("confused", odds.is(ShootingMetric::Confused, true)),
+        ("routed", odds.is(ShootingMetric::Routed, true)),
+        ("destroyed", odds.is(ShootingMetric::Destroyed, true)),
     ];
     let mut panel = Panel::new(Mark::Bars, "What happens to the target", "it is", ["chance"]);
     answer.headline("mean hits", "the average number of unsaved hits", mean_hits);
@@ -221,11 +228,14 @@ fn tell_of_unit(mut answer: Answer, engine: Engine, shooting: &Shooting, subject
         );
     }
     panel.add("down a stand or more", [loses_a_stand]);
+    if shooting.target.has(Special::Wound) {
+        panel.add("badly hurt", [answer.single("badly_hurt", odds.is(ShootingMetric::BadlyHurt, true))]);
+    }
     answer.show(panel);
     answer.show(Panel { title: "Unsaved hits".into(), ..hits });
     answer.note(format!(
         "On average it loses {mean_lost} stands and gives {distance} cm. A drive-back of more than {} cm routs it.",
-        shooting.pace
+        routs_beyond(&shooting.rules, &shooting.target)
     ));
     let target = shooting.target.name();
     if shooting.volleys.is_empty() {

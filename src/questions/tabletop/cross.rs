@@ -3,20 +3,20 @@ use itertools::Itertools;
 use super::{TOPIC, unit_id};
 use crate::answer::{Answer, Mark, Panel, words};
 use crate::chance::{Engine, Figure};
-use crate::error::{Result, disallow, ensure};
+use crate::error::{Result, ensure};
 use crate::game::NEVER;
-use crate::game::battle::Troop;
-use crate::game::battle::command::{Command, Commander, Situation};
-use crate::game::battle::hazard::HazardCrossing;
-use crate::game::battle::shooting::{CONFUSED, HITS, STANDS_LOST};
-use crate::game::terrain::crossing::{Column, Marcher, TURNS};
+use crate::game::tabletop::Troop;
+use crate::game::tabletop::command::{Commander, Situation};
+use crate::game::tabletop::staged::hazard::{HazardCrossing, HazardMetric};
+use crate::game::tabletop::unmodelled::Part;
+use crate::game::terrain::crossing::{Column, Marcher, TurnsToCross};
+use crate::game::terrain::hierarchy::ground_named;
 use crate::input::names;
 use crate::input::numbers::{measure, whole};
 use crate::questions::sides::Catalogues;
 use crate::questions::{Context, Job, Question, job};
-use crate::rules::Rules;
-use crate::rules::battle::Trait;
-use crate::rules::terrain::{Ground, Weather};
+use crate::rules::battle::Kind;
+use crate::rules::terrain::Ground;
 use crate::side::Side;
 
 /// What it takes a column to cross a bridge, a river or traps
@@ -56,7 +56,7 @@ impl Question for Cross {
 
     fn prepare(self, context: &Context) -> Result<Job> {
         let (rules, library, mut answer) = (context.rules, self.catalogues.open(context)?, Answer::default());
-        let (id, ground) = rules.ground(&self.obstacle)?;
+        let (id, ground) = ground_named(rules, &self.obstacle)?;
         let (weather_id, weather) = rules.weather_named(self.weather.as_deref())?;
         ensure!(self.unit.len() <= LONGEST_COLUMN, "a column is limited to {LONGEST_COLUMN} units");
         ensure!(
@@ -64,13 +64,15 @@ impl Question for Cross {
             "`{id}` has no dummies; --dummies goes with traps"
         );
         let troops: Vec<Troop> = self.unit.iter().map(|unit| Troop::new(library.unit(unit)?)).try_collect()?;
-        let commander = Commander::hero(rules, self.command);
-        let march = |troop| self.marcher(rules, (&id, &ground), weather, &commander, troop);
+        let commander = Commander::new(rules, Kind::Hero, self.command);
+        let situation = Situation { distance: self.distance, weather, ..Situation::default() };
+        let march = |troop| Marcher::new(rules, (&id, &ground), &commander, troop, situation);
         let column = Column {
+            rules: rules.clone(),
             units: troops.iter().map(march).try_collect()?,
             length: self.length.unwrap_or(rules.crossing.length),
         };
-        troops.iter().for_each(|troop| answer.warn_unmodelled(&troop.profile));
+        troops.iter().for_each(|troop| answer.warn_unmodelled(&troop.profile, Part::Marches));
         answer.describe(words::short_list(troops.iter().map(Troop::name), 5));
         answer.describe(format!("Command {}", commander.character.command));
         answer.describe(format!("{} cm to cover", column.length));
@@ -79,38 +81,6 @@ impl Question for Cross {
         answer.warnings = library.warnings;
         let crossing = Crossing { id, ground, troops, column, asked: self };
         job(move |engine| crossing.tell(answer, engine))
-    }
-}
-
-impl Cross {
-    fn marcher(
-        &self,
-        rules: &Rules,
-        (id, ground): (&str, &Ground),
-        weather: Weather,
-        commander: &Commander,
-        troop: &Troop,
-    ) -> Result<Marcher> {
-        let walks = !troop.has(Trait::Flying);
-        if walks && !ground.enter.has(troop.kind) {
-            disallow!("{} cannot cross `{id}`. Troop types that can: {}", troop.name(), ground.enter.describe());
-        }
-        let situation = Situation { distance: self.distance, weather, ..Situation::new(troop.profile.clone()) };
-        let marcher = Marcher {
-            command: Command::new(rules, commander, &situation),
-            stands: troop.stands,
-            pace: troop.pace(rules, weather),
-            gap_penalty: i32::from(walks && ground.narrow) * rules.crossing.gap_penalty,
-            dense_penalty: i32::from(walks && ground.dense.has(troop.kind)) * rules.orders.dense_penalty,
-            halts: walks && ground.halts,
-        };
-        if marcher.distance(troop.stands - 1) == 0 {
-            disallow!("{} can never cross `{id}`: the last stand has no move left", troop.name());
-        }
-        if marcher.command.need(0, -marcher.dense_penalty) < 2 {
-            disallow!("no order to {} can succeed; raise --command or lower --distance", troop.name());
-        }
-        Ok(marcher)
     }
 }
 
@@ -131,6 +101,7 @@ impl Crossing {
     }
 
     fn tell(&self, mut answer: Answer, engine: Engine) -> Answer {
+        let engine = engine.split(1 + self.ground.hazard.map_or(0, |_| self.troops.len()));
         let harm = self.harm(&mut answer, engine);
         self.start_case(&mut answer, None);
         let mut moves = Panel::new(Mark::Bars, "How far each stand gets on one order a unit", "stand", ["cm"]);
@@ -141,14 +112,14 @@ impl Crossing {
             moves.add(name, [answer.row("distance", place + 1, Figure::number(distance))]);
         }
         let odds = engine.run(&self.column);
-        let turns = answer.distribution("turns", &odds, TURNS, "turns");
-        let (mean, at_once) = (answer.single("mean_turns", odds.mean(TURNS)), odds.is(TURNS, 1));
+        let turns = answer.distribution("turns", &odds, TurnsToCross, "turns");
+        let (mean, at_once) = (answer.single("mean_turns", odds.mean(TurnsToCross)), odds.is(TurnsToCross, 1));
         answer.headline("mean turns", "the average number of turns to cross", mean);
         answer.headline("in one turn", "the chance to be across in one turn", at_once);
         if self.ground.narrow {
             answer.show(moves);
         }
-        if odds.is(TURNS, NEVER).best() > 1e-6 {
+        if odds.is(TurnsToCross, NEVER).best() > 1e-6 {
             answer.caveat(format!("The average leaves out crossings of over {} turns.", crate::limits::TURNS));
         }
         answer.show(Panel { title: "Turns until all are across".into(), ..turns });
@@ -167,13 +138,13 @@ impl Crossing {
             Panel::new(Mark::Bars, "Unsaved hits on average", "unit", ["hits", "loses a stand", "confused"]);
         let mut first = None;
         for (index, troop) in self.troops.iter().enumerate() {
-            let odds = engine.run(&HazardCrossing { hazard, troop: troop.clone(), has_dummies: self.asked.dummies });
+            let odds = engine.run(&HazardCrossing { hazard, troop: troop.stats, has_dummies: self.asked.dummies });
             self.start_case(answer, Some(index));
-            let hits = answer.single("mean_hits", odds.mean(HITS));
-            answer.distribution("hits", &odds, HITS, "hits");
-            answer.stands_lost(Side::First, &odds, STANDS_LOST);
-            let confused = answer.single("confused", odds.is(CONFUSED, true));
-            panel.add(troop.name(), [hits, odds.chance(STANDS_LOST, |lost| lost > 0), confused]);
+            let hits = answer.single("mean_hits", odds.mean(HazardMetric::Hits));
+            answer.distribution("hits", &odds, HazardMetric::Hits, "hits");
+            answer.stands_lost(Side::First, &odds, HazardMetric::StandsLost);
+            let confused = answer.single("confused", odds.is(HazardMetric::Confused, true));
+            panel.add(troop.name(), [hits, odds.chance(HazardMetric::StandsLost, |lost| lost > 0), confused]);
             first.get_or_insert_with(|| {
                 format!(
                     "{} {hits} hits on average, with confusion {confused} of the time",

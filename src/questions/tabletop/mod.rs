@@ -15,6 +15,7 @@ pub use terrain::Terrain;
 use crate::answer::{Answer, words};
 use crate::army::Profile;
 use crate::error::Result;
+use crate::game::tabletop::unmodelled::{self, Part};
 use crate::input::names;
 use crate::rules::night::Activity;
 
@@ -22,11 +23,12 @@ const TOPIC: &str = "Orders, shooting, combat and terrain";
 
 impl Answer {
     /// Owns up to whatever a unit can do that the figures leave out.
-    pub(super) fn warn_unmodelled(&mut self, unit: &Profile) {
-        if unit.is_special {
-            let modelled = words::list(unit.traits.iter().map(|known| known.id()));
-            let rest = if modelled.is_empty() { modelled } else { format!(", beyond the trait {modelled}") };
-            self.caveat(format!("Not modelled: the special rules of {}{rest}.", unit.name));
+    pub(super) fn warn_unmodelled(&mut self, unit: &Profile, part: Part) {
+        if let Some(sentence) = unmodelled::sentence(&unit.name, unmodelled::left_out(unit.specials, part)) {
+            self.caveat(sentence);
+        }
+        if unit.is_attached() {
+            self.caveat(format!("{} are taken as one stand on its own; in play it joins another unit.", unit.name));
         }
     }
 
