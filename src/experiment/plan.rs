@@ -19,6 +19,7 @@ use crate::rules::Rules;
 pub struct Plan<'a> {
     experiment: &'a Experiment,
     threads: Threads,
+    files: Files,
     asks: Vec<PlannedAsk<'a>>,
     manifest: serde_json::Value,
     /// The files that were read, which no output may replace or remove.
@@ -33,7 +34,8 @@ impl Experiment {
         let files = Files::new(self.folder.clone(), self.carried.clone());
 
         let mut asks = Vec::new();
-        let mut room = limits::CASES;
+        // A fuzzer would spend all its time on the largest sweeps.
+        let mut room = if cfg!(fuzzing) { 40 } else { limits::CASES };
         for ask in &self.asks {
             let planned = threads.run(|| PlannedAsk::new(self, ask, &files, room)).map_err(|error| ask.blame(error))?;
             // The limit is on what sweeps and variants add, so each ask's first case is free.
@@ -45,8 +47,8 @@ impl Experiment {
         let is_replay = self.asks.iter().all(|ask| self.is_as_recorded(ask));
         let own_file = self.file.clone().filter(|_| !is_replay);
         let inputs = self.rule_files.iter().cloned().chain(own_file).chain(files.paths()).collect();
-        let manifest = manifest::write(self, general_trials, &asks, files.into_contents())?;
-        Ok(Plan { experiment: self, threads, asks, manifest, inputs })
+        let manifest = manifest::write(self, general_trials, &asks, files.contents())?;
+        Ok(Plan { experiment: self, threads, files, asks, manifest, inputs })
     }
 
     fn check_shape(&self) -> Result<()> {
@@ -89,13 +91,13 @@ impl Plan<'_> {
     }
 
     pub fn run(self, progress: &Progress) -> Result<Report> {
-        let Self { experiment, threads, asks, manifest, inputs } = self;
+        let Self { experiment, threads, files, asks, manifest, inputs } = self;
         let all_cases = asks.iter().map(PlannedAsk::case_count).sum();
         let engine = Engine::new(experiment.general_trials()?, experiment.seed_in_force(), progress).split(all_cases);
         let rows_so_far = AtomicUsize::new(0);
         let answer = |planned: PlannedAsk| {
             let ask = planned.ask;
-            planned.answer(engine, &rows_so_far).map_err(|error| ask.blame(error))
+            planned.answer(engine, &files, &rows_so_far).map_err(|error| ask.blame(error))
         };
         let sections: Vec<_> = threads.run(|| asks.into_par_iter().map(answer).collect());
         let sections = sections.into_iter().try_collect()?;

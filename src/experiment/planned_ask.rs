@@ -24,8 +24,8 @@ pub struct PlannedAsk<'a> {
     pub command_line: String,
     pub warnings: Vec<String>,
     experiment: &'a Experiment,
-    swept_keys: Vec<String>,
-    /// Those of them that are keys of the rules, in full.
+    preparer: Preparer<'a>,
+    /// The keys of the rules that are swept, in full.
     swept_rules: Vec<String>,
     cases: Vec<ReadyCase>,
     /// A sentence that names the cases that the rules forbid.
@@ -50,23 +50,25 @@ impl<'a> PlannedAsk<'a> {
         let count = sweeps.iter().try_fold(rule_sets.len(), |count, sweep| count.checked_mul(sweep.values.len()));
         ensure!(count.is_some_and(|count| count <= room), "{}", sweep::too_many(rule_sets.len()));
 
-        let prepared = Preparer { experiment, ask, entry, definition: &definition, sweeps: &sweeps, files }.all()?;
+        let preparer = Preparer { experiment, ask, entry, definition, sweeps };
+        let prepared = preparer.all(files)?;
+        let sweeps = &preparer.sweeps;
         let full_keys = |sweep: &Sweep| rule_sets.iter().map(|rules| rules.full_key(&sweep.key)).collect_vec();
         let swept_rules = sweeps.iter().filter(|sweep| sweep.is_rule).flat_map(full_keys).unique().collect_vec();
 
         let mut warnings = prepared.warnings;
         warnings.extend(sweeps.iter().filter_map(|sweep| sweep.warning.clone()));
-        warnings.extend(overruled_arguments(ask, &sweeps, &definition));
+        warnings.extend(overruled_arguments(ask, sweeps, &preparer.definition));
         warnings.extend(overruled_rules(experiment, &swept_rules));
         let default_trials = prepared.cases.iter().map(|case| case.default_trials).all_equal_value().ok();
         Ok(Self {
             ask,
             entry,
             trials: trials.or(default_trials),
-            command_line: experiment.command_line(ask, entry, &sweeps, default_trials),
+            command_line: experiment.command_line(ask, entry, sweeps, default_trials),
             warnings,
             experiment,
-            swept_keys: sweeps.into_iter().map(|sweep| sweep.key).collect(),
+            preparer,
             swept_rules,
             cases: prepared.cases,
             left_out: prepared.left_out,
@@ -78,10 +80,10 @@ impl<'a> PlannedAsk<'a> {
     }
 
     /// Runs every case. `rows_so_far` counts for the whole experiment.
-    pub fn answer(mut self, engine: Engine, rows_so_far: &AtomicUsize) -> Result<Section> {
+    pub fn answer(mut self, engine: Engine, files: &Files, rows_so_far: &AtomicUsize) -> Result<Section> {
         let rulings = self.rulings();
         let most_trials = self.cases.iter().map(|case| self.trials.unwrap_or(case.default_trials)).max();
-        let all = self.run_cases(engine, rows_so_far)?;
+        let all = self.run_cases(engine, files, rows_so_far)?;
         let is_priced = all.iter().any(|case| case.answer.priced);
         let prices = self.experiment.rule_sets()[0].prices.iter().filter(|_| is_priced);
         let assumptions = Assumptions {
@@ -94,17 +96,18 @@ impl<'a> PlannedAsk<'a> {
             command_line: self.command_line,
         };
         let variants = self.experiment.variants.iter().map(|variant| variant.name.clone()).collect();
-        let cases = Cases { question: self.entry.name, keys: self.swept_keys, variants, all };
+        let keys = self.preparer.sweeps.into_iter().map(|sweep| sweep.key).collect();
+        let cases = Cases { question: self.entry.name, keys, variants, all };
         Ok(Section::new(cases, assumptions, self.ask.note.clone(), self.left_out.into_iter().collect()))
     }
 
-    fn run_cases(&mut self, engine: Engine, rows_so_far: &AtomicUsize) -> Result<Vec<Case>> {
-        let (count, is_sweep) = (self.cases.len(), !self.swept_keys.is_empty());
-        let trials = self.trials;
-        let run = |previous: &mut RowNames, case: ReadyCase| {
+    fn run_cases(&mut self, engine: Engine, files: &Files, rows_so_far: &AtomicUsize) -> Result<Vec<Case>> {
+        let cases = std::mem::take(&mut self.cases);
+        let (count, sweeps) = (cases.len(), &self.preparer.sweeps);
+        let run = |previous: &mut RowNames, mut case: ReadyCase| {
             let mut engine = engine;
-            engine.trials = trials.unwrap_or(case.default_trials);
-            let mut answer = (case.job)(engine)?;
+            engine.trials = self.trials.unwrap_or(case.default_trials);
+            let mut answer = self.preparer.take_job(&mut case, files)?(engine)?;
             let rows = std::mem::take(&mut answer.rows);
             // One case foretells the rest, so that too large a sweep is refused at once.
             let expected = (rows.len() * count).max(rows_so_far.fetch_add(rows.len(), Ordering::Relaxed) + rows.len());
@@ -112,14 +115,15 @@ impl<'a> PlannedAsk<'a> {
                 expected <= limits::ROWS,
                 "the sweep would give about {expected} rows, over the limit of 10 million; sweep fewer values"
             );
-            if is_sweep {
+            if !sweeps.is_empty() {
                 answer.story.panels = Vec::new();
                 answer.story.notes = Vec::new();
             }
             let rows = Rows::pack(rows, previous);
-            Ok(Case { variant: case.variant, point: case.point, values: case.values, answer, rows })
+            let values = sweep::values_at(sweeps, case.point);
+            Ok(Case { variant: case.variant, point: case.point, values, answer, rows })
         };
-        std::mem::take(&mut self.cases).into_par_iter().map_with(RowNames::default(), run).collect()
+        cases.into_par_iter().map_with(RowNames::default(), run).collect()
     }
 
     /// Each ruling that the question depends on, with the values that any case uses.

@@ -11,13 +11,15 @@ use crate::input::Files;
 use crate::questions::{Context, Entry, Job};
 use crate::rules::Rules;
 
+/// A job may hold a good deal, so only this many are kept from the check. Any others are made again in their turn.
+const JOBS_KEPT: usize = 256;
+
 pub struct Preparer<'a> {
     pub experiment: &'a Experiment,
     pub ask: &'a Ask,
     pub entry: &'static Entry,
-    pub definition: &'a clap::Command,
-    pub sweeps: &'a [Sweep],
-    pub files: &'a Files,
+    pub definition: clap::Command,
+    pub sweeps: Vec<Sweep>,
 }
 
 pub struct Prepared {
@@ -32,12 +34,10 @@ pub struct Prepared {
 pub struct ReadyCase {
     pub variant: usize,
     pub point: usize,
-    /// One for each swept key.
-    pub values: Vec<String>,
     /// One for each of the question's rulings.
     pub rulings: Vec<String>,
     pub default_trials: u64,
-    pub job: Job,
+    job: Option<Job>,
     warnings: Vec<String>,
 }
 
@@ -48,12 +48,13 @@ struct FailedCase {
 }
 
 impl Preparer<'_> {
-    pub fn all(&self) -> Result<Prepared> {
+    pub fn all(&self, files: &Files) -> Result<Prepared> {
         let rule_sets = self.experiment.rule_sets();
         let points: usize = self.sweeps.iter().map(|sweep| sweep.values.len()).product();
         let prepare = |index: usize| {
             let (variant, point) = (index / points, index % points);
-            self.one(rule_sets[variant], variant, point).map_err(|error| FailedCase { variant, point, error })
+            let case = self.one(variant, point, files).map_err(|error| FailedCase { variant, point, error })?;
+            Ok(ReadyCase { job: case.job.filter(|_| index < JOBS_KEPT), ..case })
         };
         let outcomes: Vec<_> = (0..points * rule_sets.len()).into_par_iter().map(prepare).collect();
         let (mut cases, failures): (Vec<ReadyCase>, Vec<FailedCase>) = outcomes.into_iter().partition_result();
@@ -68,8 +69,16 @@ impl Preparer<'_> {
         Ok(Prepared { left_out: self.left_out(&failures), cases, warnings })
     }
 
-    fn one(&self, unswept: &Rules, variant: usize, point: usize) -> Result<ReadyCase> {
-        let values = sweep::values_at(self.sweeps, point);
+    pub fn take_job(&self, case: &mut ReadyCase, files: &Files) -> Result<Job> {
+        match case.job.take() {
+            Some(job) => Ok(job),
+            None => self.take_job(&mut self.one(case.variant, case.point, files)?, files),
+        }
+    }
+
+    fn one(&self, variant: usize, point: usize, files: &Files) -> Result<ReadyCase> {
+        let unswept = self.experiment.rule_sets()[variant];
+        let values = sweep::values_at(&self.sweeps, point);
         let mut arguments = self.ask.arguments.clone();
         let mut settings = Vec::new();
         for (sweep, value) in self.sweeps.iter().zip(&values) {
@@ -81,14 +90,13 @@ impl Preparer<'_> {
         }
         let swept = if settings.is_empty() { None } else { Some(unswept.set_all(settings)?) };
         let rules = swept.as_ref().unwrap_or(unswept);
-        let matches = ask::parse(self.definition, &arguments)?;
+        let matches = ask::parse(&self.definition, &arguments)?;
         Ok(ReadyCase {
             variant,
             point,
-            values,
             rulings: self.entry.rulings.iter().map(|name| rules.ruling(name)).collect(),
             default_trials: (self.entry.trials)(&matches),
-            job: (self.entry.prepare)(&matches, &Context { rules, files: self.files })?,
+            job: Some((self.entry.prepare)(&matches, &Context { rules, files })?),
             warnings: swept.iter().flat_map(Rules::warnings).collect(),
         })
     }
@@ -110,7 +118,7 @@ impl Preparer<'_> {
                 error.reworded(message)
             }
         };
-        let values = sweep::values_at(self.sweeps, failure.point);
+        let values = sweep::values_at(&self.sweeps, failure.point);
         let message = error.to_string();
         let is_mentioned = |(sweep, value): (&Sweep, &String)| {
             sweep.is_rule || message.contains(&format!("`{value}`")) || message.contains(&sweep.key)
@@ -148,6 +156,6 @@ impl Preparer<'_> {
             true => value,
             false => format!("{} = {value}", sweep.key),
         };
-        self.sweeps.iter().zip(sweep::values_at(self.sweeps, point)).map(named).join(" / ")
+        self.sweeps.iter().zip(sweep::values_at(&self.sweeps, point)).map(named).join(" / ")
     }
 }

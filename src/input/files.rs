@@ -33,11 +33,10 @@ impl Files {
 
     /// Where the files that were read so far lie on the disk.
     pub fn paths(&self) -> Vec<PathBuf> {
-        let contents = self.contents.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        self.folder.iter().flat_map(|folder| contents.keys().map(|name| folder.join(name))).collect()
+        self.folder.iter().flat_map(|folder| self.contents().into_keys().map(|name| folder.join(name))).collect()
     }
 
-    pub fn into_contents(self) -> Contents {
-        self.contents.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner())
+    pub fn contents(&self) -> Contents {
+        self.contents.lock().unwrap_or_else(|poisoned| poisoned.into_inner()).clone()
     }
 }

@@ -61,6 +61,20 @@ fn any_sweep_leaves_out_and_names_what_the_rules_forbid() {
     desk.refuses("fight infantry empire:knights --sweep ground=open,wodds", &["did you mean `woods`"]);
 }
 
+/// Only the first few hundred jobs are kept from the check, and the rest are made again.
+#[test]
+fn a_case_late_in_a_long_sweep_is_what_it_would_be_alone() {
+    let desk = Desk::new();
+    let estimates = |line: &str| {
+        let rows = desk.rows(&format!("pregame orcs empire --army typed.txt --trials 50 {line}"));
+        let last = rows.iter().filter(|row| row["prices.wall"] == 260);
+        last.map(|row| row["estimate"].clone()).collect_vec()
+    };
+    let alone = estimates("--sweep prices.wall=260");
+    assert!(!alone.is_empty());
+    assert_eq!(estimates("--sweep prices.wall=1..260"), alone);
+}
+
 #[test]
 fn variants_count_towards_the_limit_on_cases() {
     let line = "length --sweep length.target=1..1000 --sweep prices.wall=1..60 --compare house-rules.toml";
