@@ -27,6 +27,10 @@
 #[cfg(not(target_family = "wasm"))]
 mod cli;
 
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub mod fuzzing;
+
 mod experiment;
 
 mod questions;

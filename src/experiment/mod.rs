@@ -99,6 +99,13 @@ impl Experiment {
         file::read(path, rules)
     }
 
+    /// Reads an experiment or a manifest from memory. Its asks can name no files but those that it carries.
+    #[cfg(fuzzing)]
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let nowhere = Path::new("no-such-folder/experiment");
+        Ok(Self { folder: None, ..file::parse(nowhere, bytes, &Rules::standard())? })
+    }
+
     /// Sets the title of the report.
     pub fn title(self, title: impl Into<String>) -> Self {
         Self { title: Some(title.into()), ..self }
