@@ -10,23 +10,78 @@ use crate::rules::battle::{Armies, Kind};
 use crate::rules::special::Specials;
 use crate::rules::{Race, Rules};
 
+/// Names that players or BattleScribe's catalogues give to things that are built in under another.
+const OTHER_NAMES: [(&str, &str); 2] =
+    [("Dispel Scroll", "Scroll of Dispelling"), ("Dragon Orge Shaggoth", "Dragon Ogre Shaggoth")];
+
+/// Where a name stands among `known` ones, also if it starts with `The` or is one of the other names.
+fn position<'a>(name: &str, known: impl Iterator<Item = &'a str> + Clone) -> Option<usize> {
+    names::position(name, known.clone()).or_else(|| {
+        let id = names::id(name);
+        let other =
+            names::position(name, OTHER_NAMES.iter().map(|(other, _)| *other)).map(|index| OTHER_NAMES[index].1);
+        names::position(other.or(id.strip_prefix("the-"))?, known)
+    })
+}
+
 impl Catalogue {
-    /// By its name, or else by the end of it if only one fits: `Marauders` for Chaos Marauders.
+    /// By its name; or by that with its race in front, as in `Dwarf Warriors`; or by the end of it, if only one fits.
     pub fn profile(&self, name: &str) -> Option<&Profile> {
-        let exact = names::position(name, self.profiles.iter().map(|profile| profile.name.as_str()))
-            .map(|index| &self.profiles[index]);
-        exact.or_else(|| {
-            let wanted = names::stem(name);
-            let ends_so =
-                |profile: &&Profile| profile.name.split_once(' ').is_some_and(|(_, rest)| names::stem(rest) == wanted);
-            let general =
-                || self.profiles.iter().find(|profile| profile.kind == Kind::General).filter(|_| wanted == "general");
-            self.profiles.iter().filter(ends_so).exactly_one().ok().or_else(general)
-        })
+        let named = |name: &str| {
+            position(name, self.profiles.iter().map(|profile| profile.name.as_str())).map(|index| &self.profiles[index])
+        };
+        named(name)
+            .or_else(|| named(&self.without_race(name)?))
+            .or_else(|| self.by_ending(name))
+            .or_else(|| self.by_role(self.without_race(name).as_deref().unwrap_or(name)))
+    }
+
+    /// The profiles whose names start or end with this one.
+    pub(super) fn choices(&self, name: &str) -> Vec<&Profile> {
+        let wanted = names::stem(name);
+        let fits = |profile: &&Profile| {
+            let split = [profile.name.split_once(' '), profile.name.rsplit_once(' ')];
+            let parts = split.into_iter().flatten().flat_map(|(start, end)| [start, end]);
+            parts.map(names::stem).contains(&wanted)
+        };
+        self.profiles.iter().filter(fits).collect()
+    }
+
+    /// `Marauders` is Chaos Marauders, but `Orcs` could be Orc Warriors as well as Black Orcs.
+    fn by_ending(&self, name: &str) -> Option<&Profile> {
+        let (wanted, choices) = (names::stem(name), self.choices(name));
+        let ends_so =
+            |profile: &&Profile| profile.name.split_once(' ').is_some_and(|(_, end)| names::stem(end) == wanted);
+        let found = choices.iter().copied().filter(ends_so).exactly_one().ok()?;
+        let is_rival = |other: &&Profile| other.name != found.name && names::stem(&other.name).starts_with(&wanted);
+        (self.without_race(&found.name).is_some() || !choices.iter().any(is_rival)).then_some(found)
+    }
+
+    /// `General` for a Tomb King, or `Wizard` where an army has one kind of wizard.
+    fn by_role(&self, name: &str) -> Option<&Profile> {
+        let roles = [Kind::General, Kind::Hero, Kind::Wizard];
+        let role = roles.into_iter().find(|role| names::stem(role.id()) == names::stem(name))?;
+        let mut holders = self.profiles.iter().filter(|profile| profile.kind == role);
+        if role == Kind::General { holders.next() } else { holders.exactly_one().ok() }
+    }
+
+    /// What follows the army's own name at the start of `Dwarf Warriors`, `High Elven Archers` or `Elf Spearmen`.
+    fn without_race(&self, name: &str) -> Option<String> {
+        let id = names::id(name);
+        let noun = |word: &str| match word {
+            "dwarven" | "dwarfen" => "dwarf".to_owned(),
+            "elven" => "elf".to_owned(),
+            "bretonnian" => "bretonnia".to_owned(),
+            "imperial" => names::stem("empire"),
+            other => names::stem(other),
+        };
+        let race = self.race.split('-').map(names::stem).collect_vec();
+        let rest = id.split('-').skip_while(|word| race.contains(&noun(word))).join("-");
+        (!rest.is_empty() && rest != id).then_some(rest)
     }
 
     pub fn option(&self, name: &str) -> Option<&Purchase> {
-        names::position(name, self.options.iter().map(|option| option.name.as_str())).map(|index| &self.options[index])
+        position(name, self.options.iter().map(|option| option.name.as_str())).map(|index| &self.options[index])
     }
 }
 
@@ -106,8 +161,12 @@ impl<'a> Library<'a> {
     }
 
     pub fn option(&self, race: &str, name: &str) -> Option<&Purchase> {
-        let name = if names::stem(name) == "dispelscroll" { "Scroll of Dispelling" } else { name };
         self.catalogue(race).into_iter().chain(self.built_in().last()).find_map(|catalogue| catalogue.option(name))
+    }
+
+    /// All that a race can buy for its units and characters.
+    pub(super) fn options(&self, race: &str) -> impl Iterator<Item = &Purchase> {
+        self.catalogue(race).into_iter().chain(self.built_in().last()).flat_map(|catalogue| &catalogue.options)
     }
 
     pub(super) fn house_traits(&self, race: &str, name: &str) -> Option<Specials> {
@@ -137,6 +196,12 @@ impl<'a> Library<'a> {
         if let Some((race, name)) = text.split_once(':') {
             let race = self.race(race)?;
             let catalogue = self.army_book(&race)?;
+            let choices =
+                catalogue.choices(name).into_iter().filter(|choice| !choice.kind.is_character()).collect_vec();
+            if choices.len() > 1 && catalogue.profile(name).is_none() {
+                let ids = choices.iter().map(|choice| format!("{race}:{}", names::id(&choice.name)));
+                refuse!("`{name}` is ambiguous; say which: {}", ids.format(", "));
+            }
             let ids = catalogue
                 .profiles
                 .iter()

@@ -1,8 +1,19 @@
 //! Files as people save them. `tests/stored` holds one of each format, which every later version must still open.
 
+mod lists;
+
 use crate::support::{Desk, find};
 
-const LISTS: [&str; 6] = ["export.txt", "typed.txt", "army.csv", "army.toml", "army.ros", "army.rosz"];
+const LISTS: [&str; 8] = [
+    "export.txt",
+    "typed.txt",
+    "army.csv",
+    "army.toml",
+    "battlescribe.txt",
+    "army.ros",
+    "army.rosz",
+    "new-recruit.json",
+];
 const ARMY: [(&str, f64); 3] = [("points", 775.), ("units", 9.), ("break_point", 5.)];
 
 /// The same text, saved in other ways.
@@ -40,7 +51,7 @@ fn every_format_of_list_gives_the_same_army() {
 #[test]
 fn lists_read_the_same_however_they_were_saved() {
     let desk = Desk::new();
-    for bytes in LISTS[..4].iter().flat_map(|list| resaved(&desk.read(list))) {
+    for bytes in LISTS[..5].iter().flat_map(|list| resaved(&desk.read(list))) {
         desk.write("saved", bytes);
         desk.gives_within(0., "army saved", &ARMY);
     }

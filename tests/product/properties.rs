@@ -139,7 +139,11 @@ fn no_argument_panics() {
 #[test]
 fn no_damaged_file_panics() {
     const LISTS: [&str; 6] = ["export.txt", "typed.txt", "army.csv", "army.toml", "army.ros", "army.rosz"];
-    let names = [&LISTS[..], &["catalogue.json", "house-rules.toml", "experiment.toml"]].concat();
+    let names = [
+        &LISTS[..],
+        &["battlescribe.txt", "new-recruit.json", "catalogue.json", "house-rules.toml", "experiment.toml"],
+    ]
+    .concat();
     let pasted = prop_oneof![
         select(&AWKWARD[..]).prop_map(Vec::from),
         "[-–(),;:x\"\n<>=/. \\[\\]]{1,3}".prop_map(Vec::from),

@@ -40,10 +40,7 @@ fn add_row(list: &mut List, number: usize, cells: &[(&str, String)], find_race: 
         return Ok(());
     }
     if let Some(race) = get("race").map(find_race).transpose()? {
-        ensure!(
-            *list.race.get_or_insert(race.clone()) == race,
-            "this row is {race}, but those above are not; a list has one race"
-        );
+        list.set_race(race)?;
     }
     let Some(name) = get("name") else { refuse!("this row has no name") };
     let (count, each) = (get("count").map(amount).transpose()?.unwrap_or(1), get("points").map(amount).transpose()?);

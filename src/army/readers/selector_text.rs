@@ -1,0 +1,67 @@
+//! wm-selector's text export: a label, `Chaos, 1870 points`, the edition, and the units between two rules.
+
+use super::{FindRace, Line, List, Place, TextLine, amount, count_first, text_lines, typed};
+use crate::error::{Error, Result};
+
+/// `None` if the text is not a whole export. One that has lost its heading is read as a typed list.
+pub fn read(text: &str, find_race: FindRace) -> Option<Result<List>> {
+    let lines = text_lines(text, typed::without_remark).ok()?;
+    let is_start = |index: usize| {
+        let mut below = lines[index + 1..].iter().skip_while(|line| is_edition(&line.text));
+        heading(&lines[index].text).is_some() && below.next().and_then(unit).is_some()
+    };
+    // Whatever stands above the heading is only a label.
+    let start = (0..lines.len().min(50)).find(|&index| is_start(index))?;
+    let is_within_a_list = lines[..start].iter().filter_map(unit).count() > 1;
+    if is_within_a_list || typed::is_numbered(&lines[start..]) {
+        return None;
+    }
+    Some(read_from_heading(&lines[start..], find_race))
+}
+
+fn read_from_heading(lines: &[TextLine], find_race: FindRace) -> Result<List> {
+    let mut list = List { format: "wm-selector text", ..List::default() };
+    for line in lines.iter().filter(|line| !is_edition(&line.text)) {
+        let at = |error: Error| error.at(format!("line {}", line.number));
+        match heading(&line.text) {
+            Some((army, total)) if list.race.is_none() => {
+                list.race = Some(find_race(army).map_err(at)?);
+                list.total = Some(total);
+            }
+            _ => typed::add_line(&mut list, line, true, find_race).map_err(at)?,
+        }
+    }
+    Ok(list)
+}
+
+pub fn is_edition(line: &str) -> bool {
+    line.to_lowercase().starts_with("warmaster")
+}
+
+/// The army and the total of `Chaos, 1870 points`.
+fn heading(line: &str) -> Option<(&str, i32)> {
+    let (army, total) = line.rsplit_once(", ")?;
+    Some((army, amount(total).ok()?)).filter(|_| total.to_lowercase().ends_with(" points"))
+}
+
+/// `460 - 3 Chaos Warriors`.
+pub fn unit(line: &TextLine) -> Option<Line> {
+    let (cost, rest) = line.text.split_once(" - ")?;
+    let (count, name) = count_first(rest)?;
+    Some(Line::new(line.number, name, count, Some(amount(cost).ok()?), Place::Plain))
+}
+
+/// `- 1 Sword of Might (10)`.
+pub fn upgrade(line: &TextLine) -> Option<Line> {
+    let (rest, cost) = line.text.strip_prefix('-')?.strip_suffix(')')?.rsplit_once('(')?;
+    let (count, name) = count_first(rest.trim())?;
+    let upgrade = Line::new(line.number, name, count, Some(amount(cost).ok()?), Place::Upgrade);
+    Some(Line { within_cost_above: true, ..upgrade })
+}
+
+/// The total in the last line, `1870 - 13/7`.
+pub fn total(line: &str) -> Option<i32> {
+    let (total, rest) = line.split_once(" - ")?;
+    let (units, break_point) = rest.split_once('/')?;
+    amount(units).and(amount(break_point)).and(amount(total)).ok()
+}

@@ -1,0 +1,99 @@
+//! One typed entry: its name, and the count and cost that may stand before or after it.
+
+use crate::army::readers::{Line, Place, amount, before_points, count_first};
+
+const NUMBER_WORDS: [&str; 10] = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+const BULLETS: [char; 5] = ['-', '*', '•', '+', ' '];
+
+#[derive(Debug, Clone, Copy)]
+enum Number {
+    Count(i32),
+    Cost(i32),
+    CostEach(i32),
+    /// Nothing says which it is.
+    Bare(i32),
+}
+
+/// `3 units of Chaos Warriors`, `2x Knights (220)`, `Knights x2`, `Knights - 2` or `General`.
+pub fn read(line_number: usize, text: &str) -> Line {
+    let unbulleted = text.trim_start_matches(BULLETS);
+    let place = if unbulleted.len() < text.len() { Place::Bulleted } else { Place::Plain };
+    let (first, mut name) =
+        leading_number(unbulleted).map_or((None, unbulleted), |(number, rest)| (Some(number), rest));
+    let mut numbers = Vec::new();
+    while let Some((rest, number)) = trailing_number(name).filter(|_| numbers.len() < 3) {
+        name = rest;
+        numbers.insert(0, number);
+    }
+    numbers.splice(0..0, first);
+    let is_filler = |filler: &&str| name.get(..filler.len()).is_some_and(|start| start.eq_ignore_ascii_case(filler));
+    let name = &name[["units of ", "unit of "].into_iter().find(is_filler).map_or(0, str::len)..];
+    // With numbers that make no sense together, the whole text is refused later as no unit's name.
+    with_numbers(Line::new(line_number, name, 1, None, place), &numbers)
+        .unwrap_or_else(|| Line::new(line_number, unbulleted, 1, None, place))
+}
+
+fn with_numbers(line: Line, numbers: &[Number]) -> Option<Line> {
+    use Number::{Bare, Cost, CostEach, Count};
+    let (count, cost) = match *numbers {
+        [] => (1, None),
+        [Bare(number)] => return Some(Line { count_or_cost: Some(number), ..line }),
+        [Count(count)] => (count, None),
+        [Cost(cost) | CostEach(cost)] => (1, Some(cost)),
+        [Bare(one), Bare(other)] if other > 0 => (one.min(other), Some(one.max(other))),
+        [Count(count) | Bare(count), Cost(cost) | Bare(cost)]
+        | [Cost(cost) | Bare(cost), Count(count)]
+        | [Cost(cost), Bare(count)]
+        | [Count(count) | Bare(count), CostEach(_) | Bare(_), Cost(cost) | Bare(cost)] => (count, Some(cost)),
+        [Count(count) | Bare(count), CostEach(each)] => (count, Some(each.saturating_mul(count))),
+        _ => return None,
+    };
+    Some(Line { count, cost, ..line })
+}
+
+/// `x2`, `2x`, `2 units`, `90 pts`, `45 each`, `@ 45` or `2`.
+fn number(text: &str) -> Option<Number> {
+    let lower = text.trim().to_lowercase();
+    // A space within a number marks thousands, but here it more likely parts a count from a cost.
+    let value = |digits: &str| {
+        let has_two = digits.split(' ').filter(|word| word.starts_with(|c: char| c.is_ascii_digit())).count() > 1;
+        amount(digits).ok().filter(|_| !has_two)
+    };
+    let each = lower.strip_suffix("each");
+    if let Some(digits) = each.unwrap_or(&lower).strip_prefix('@').or(each) {
+        return value(digits).map(Number::CostEach);
+    }
+    let counted =
+        lower.strip_prefix('x').or_else(|| ["x", "units", "unit"].iter().find_map(|mark| lower.strip_suffix(mark)));
+    match counted {
+        Some(digits) => value(digits).map(Number::Count),
+        None if before_points(&lower).is_some() => value(&lower).map(Number::Cost),
+        None => value(&lower).map(Number::Bare),
+    }
+}
+
+fn leading_number(text: &str) -> Option<(Number, &str)> {
+    let set_off = text.split_once(" - ").and_then(|(start, rest)| Some((number(start)?, rest)));
+    let counted = || count_first(text).map(|(count, rest)| (Number::Count(count), rest));
+    let spelt = || {
+        let (word, rest) = text.split_once(' ')?;
+        let count =
+            NUMBER_WORDS.iter().position(|known| known.eq_ignore_ascii_case(word)).map(|index| index as i32 + 1);
+        let marked = || number(word).filter(|number| matches!(number, Number::Count(_) | Number::Cost(_)));
+        Some((count.map(Number::Count).or_else(marked)?, rest))
+    };
+    set_off.or_else(counted).or_else(spelt)
+}
+
+fn trailing_number(text: &str) -> Option<(&str, Number)> {
+    let (name, number) = match text.strip_suffix([')', ']']) {
+        Some(rest) => rest.rsplit_once(['(', '[']).and_then(|(name, inside)| Some((name, number(inside)?)))?,
+        None => {
+            // The longest ending that is a number: `x 2` before `2`, and `45 pts each` before `each`.
+            let last_gaps: Vec<_> = text.rmatch_indices([' ', ':', '=']).take(4).collect();
+            let ending = |&(at, _): &(usize, &str)| Some((&text[..at], number(&text[at + 1..])?));
+            last_gaps.iter().rev().find_map(ending)?
+        }
+    };
+    Some((name.trim_end_matches([' ', '-', ':', '=', ',', '.']), number)).filter(|(name, _)| !name.is_empty())
+}
