@@ -61,8 +61,16 @@ impl<'a> Engine<'a> {
         self.progress.0.fetch_add((self.share * Progress::WHOLE) as u64, Ordering::Relaxed);
     }
 
+    /// For work that takes up to `steps` equal steps.
+    pub fn in_steps(self, steps: usize) -> Steps<'a> {
+        Steps { one: self.split(steps), steps: steps.max(1), done: 0 }
+    }
+
     /// Works on all items in parallel, keeping their order.
     pub fn each<T: Sync, R: Send>(self, items: &[T], work: impl Fn(Self, &T) -> R + Sync) -> Vec<R> {
+        if items.is_empty() {
+            self.advance();
+        }
         items.par_iter().map(|item| work(self.split(items.len()), item)).collect()
     }
 
@@ -88,6 +96,31 @@ impl<'a> Engine<'a> {
             counts
         };
         (0..blocks).into_par_iter().map(play_block).reduce(Counts::default, Counts::merge)
+    }
+}
+
+/// Reports progress step by step. Work that stops early reports its remaining steps when this is dropped.
+pub struct Steps<'a> {
+    one: Engine<'a>,
+    steps: usize,
+    done: usize,
+}
+
+impl Steps<'_> {
+    pub fn advance(&mut self) {
+        self.advance_to(self.done + 1);
+    }
+
+    pub fn advance_to(&mut self, done: usize) {
+        let done = done.clamp(self.done, self.steps);
+        self.one.portion((done - self.done) as f64).advance();
+        self.done = done;
+    }
+}
+
+impl Drop for Steps<'_> {
+    fn drop(&mut self) {
+        self.advance_to(self.steps);
     }
 }
 

@@ -30,6 +30,29 @@ pub fn trials_for_precision(precision: f64) -> f64 {
     (Z * Z / (4.0 * precision * precision)).ceil()
 }
 
+/// How many standard errors the 95% interval of a mean reaches: Student's t, which few samples make larger than `Z`.
+fn standard_errors(samples: u64) -> f64 {
+    match samples {
+        0..=2 => 12.706,
+        3 => 4.303,
+        4 => 3.182,
+        5 => 2.776,
+        1_000.. => Z,
+        // The first terms of Fisher's series, Abramowitz and Stegun 26.7.5.
+        _ => {
+            let inverse = 1.0 / (samples - 1) as f64;
+            Z + inverse * (2.372_27 + inverse * (2.822_50 + inverse * 2.555_85))
+        }
+    }
+}
+
+/// Wilson's interval for a share that was seen in so many trials.
+fn wilson(share: f64, trials: f64) -> (f64, f64) {
+    let centre = (share * trials + Z * Z / 2.0) / (trials + Z * Z);
+    let reach = Z * (trials * share * (1.0 - share) + Z * Z / 4.0).sqrt() / (trials + Z * Z);
+    (if share <= 0.0 { 0.0 } else { centre - reach }, if share >= 1.0 { 1.0 } else { centre + reach })
+}
+
 impl Figure {
     /// A figure that needs no dice.
     pub fn known(value: impl Into<f64>, kind: FigureKind) -> Self {
@@ -46,20 +69,39 @@ impl Figure {
     pub fn share(successes: u64, trials: u64, exact: Option<f64>) -> Self {
         let n = trials.max(1) as f64;
         let estimate = successes as f64 / n;
-        let centre = (successes as f64 + Z * Z / 2.0) / (n + Z * Z);
-        let reach = Z * (n * estimate * (1.0 - estimate) + Z * Z / 4.0).sqrt() / (n + Z * Z);
-        let low = if successes == 0 { 0.0 } else { centre - reach };
-        let high = if successes == trials { 1.0 } else { centre + reach };
+        let (low, high) = wilson(estimate, n);
         Self { estimate, low, high, exact, trials, kind: FigureKind::Chance }
     }
 
-    /// A mean, with the normal interval, from the sum of its samples and of their squares.
+    /// A mean, with Student's interval, from the sum of its samples and of their squares.
     pub fn mean(sum: f64, squares: f64, trials: u64, exact: Option<f64>) -> Self {
         let n = trials.max(1) as f64;
         let estimate = sum / n + 0.0;
         let variance = (squares - sum * estimate).max(0.0) / (n - 1.0).max(1.0);
-        let reach = Z * (variance / n).sqrt();
+        let reach = standard_errors(trials) * (variance / n).sqrt();
         Self { estimate, low: estimate - reach, high: estimate + reach, exact, trials, kind: FigureKind::Number }
+    }
+
+    /// The mean of a quantity from 0 to `most` that is often 0.
+    ///
+    /// A few such samples may all be 0, and then show no spread at all. So this takes Wilson's interval for a quantity
+    /// that is either 0 or one size, and has the same mean and variance. With many samples that is the usual interval.
+    pub fn bounded_mean(sum: f64, squares: f64, trials: u64, most: f64, exact: Option<f64>) -> Self {
+        // This much of one sample at the top of the range stands in for the large values that have not been seen.
+        const UNSEEN: f64 = 0.05;
+        let usual = Self::mean(sum, squares, trials, exact);
+        if most <= 0.0 || exact == Some(0.0) {
+            return usual;
+        }
+        let size = (squares + UNSEEN * most * most) / (sum + UNSEEN * most);
+        let (low, high) = wilson((usual.estimate / size).min(1.0), trials.max(1) as f64);
+        Self { low: (low * size).min(usual.estimate), high: (high * size).max(usual.estimate), ..usual }
+    }
+
+    /// The same mean, with an interval at least as wide as the known `variance` of one sample gives.
+    pub fn allowing_for(self, variance: f64) -> Self {
+        let reach = Z * (variance / self.trials.max(1) as f64).sqrt();
+        Self { low: self.low.min(self.estimate - reach), high: self.high.max(self.estimate + reach), ..self }
     }
 
     /// The mean of samples that were drawn, not rolled.
@@ -93,7 +135,8 @@ impl Figure {
 
     /// The variance of the samples behind a mean.
     pub fn variance(&self) -> f64 {
-        (self.reach() / Z) * (self.reach() / Z) * self.trials as f64
+        let error = self.reach() / standard_errors(self.trials);
+        error * error * self.trials as f64
     }
 
     pub fn with_kind(self, kind: FigureKind) -> Self {

@@ -83,6 +83,11 @@ impl<M: Metric> Counts<M> {
         self.add_fixed(metric, (trials, fixed(moments.sum), fixed(moments.squares)));
     }
 
+    fn moments(&self, metric: M) -> (u64, Moments) {
+        let (trials, sum, squares) = self.amounts.get(&metric).copied().unwrap_or_default();
+        (trials, Moments { sum: sum as f64 / FIXED_POINT, squares: squares as f64 / FIXED_POINT })
+    }
+
     fn add_fixed(&mut self, metric: M, (trials, sum, squares): (u64, i128, i128)) {
         let entry = self.amounts.entry(metric).or_default();
         *entry = (entry.0 + trials, entry.1.saturating_add(sum), entry.2.saturating_add(squares));
@@ -96,6 +101,9 @@ impl<M: Metric> Counts<M> {
         self
     }
 }
+
+/// Trials that must differ from the commonest value before their own spread is trusted.
+const ENOUGH_FOR_A_SPREAD: u64 = 30;
 
 /// Both engines' results for one process.
 pub struct Odds<M> {
@@ -137,18 +145,37 @@ impl<M: Metric> Odds<M> {
             sum += worth(value) * count as f64;
             squares += worth(value) * worth(value) * count as f64;
         }
-        let exact = self.exact.as_ref().map(|exact| {
-            let finite = exact.bins(metric).filter(|bin| bin.0 < i32::MAX);
-            let (total, mass) = finite.fold((0.0, 0.0), |(t, m), (v, p)| (t + worth(v) * p, m + p));
-            if mass > 0.0 { total / mass + 0.0 } else { 0.0 }
-        });
-        Figure::mean(sum, squares, trials, exact)
+        let exact = self.exact_mean(metric, &worth);
+        let figure = Figure::mean(sum, squares, trials, exact);
+        // Trials that nearly all gave one value say little about the spread, so the exact spread is a floor.
+        let commonest = self.rolled.tally.bins(metric).filter(|bin| bin.0 < i32::MAX).map(|bin| bin.1).max();
+        let is_thin = trials - commonest.unwrap_or(0) < ENOUGH_FOR_A_SPREAD;
+        let variance_about = |mean: f64| self.exact_mean(metric, |value| (worth(value) - mean) * (worth(value) - mean));
+        match exact.filter(|_| is_thin).and_then(variance_about) {
+            Some(variance) if variance > 1e-12 => figure.allowing_for(variance),
+            _ => figure,
+        }
+    }
+
+    fn exact_mean(&self, metric: M, worth: impl Fn(i32) -> f64) -> Option<f64> {
+        let (mut total, mut mass) = (0.0, 0.0);
+        for (value, chance) in self.exact.as_ref()?.bins(metric).filter(|bin| bin.0 < i32::MAX) {
+            total += worth(value) * chance;
+            mass += chance;
+        }
+        Some(if mass > 0.0 { total / mass + 0.0 } else { 0.0 })
     }
 
     /// The mean of a quantity that was summed as `Moments`.
     pub fn amount(&self, metric: M, exact: Option<f64>) -> Figure {
-        let (trials, sum, squares) = self.rolled.amounts.get(&metric).copied().unwrap_or_default();
-        Figure::mean(sum as f64 / FIXED_POINT, squares as f64 / FIXED_POINT, trials, exact)
+        let (trials, Moments { sum, squares }) = self.rolled.moments(metric);
+        Figure::mean(sum, squares, trials, exact)
+    }
+
+    /// The same for a quantity from 0 to `most`, whose interval must hold even if few trials saw any of it.
+    pub fn bounded_amount(&self, metric: M, most: f64, exact: Option<f64>) -> Figure {
+        let (trials, Moments { sum, squares }) = self.rolled.moments(metric);
+        Figure::bounded_mean(sum, squares, trials, most, exact)
     }
 
     /// Every value that either engine met, in order.

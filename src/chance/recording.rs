@@ -24,6 +24,11 @@ impl RecordingDice {
         std::mem::take(&mut self.faces)
     }
 
+    /// One of some options, by their weights. It shows no face, and with one option it uses no dice.
+    pub fn pick(&mut self, weights: &[f64]) -> usize {
+        self.stream.pick_each(1, weights).into_iter().position(|picked| picked == 1).unwrap_or(0)
+    }
+
     /// Plays one trial, and returns its steps.
     pub fn play<P: Process>(&mut self, process: &P) -> Vec<Throw<P::Metric>> {
         let (mut state, mut throws) = (process.start(), Vec::new());

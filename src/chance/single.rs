@@ -3,6 +3,7 @@
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
+use super::stream::index_below;
 use super::{Dice, Die, Roll};
 
 /// A source of single faces. How they make up a `Roll` is written here, once, for all such sources.
@@ -67,18 +68,9 @@ impl GameDice {
     }
 
     /// Uniform in `0..bound`, which must not be empty.
-    ///
-    /// This is Lemire's method: scale a random word, and reject the few words that would favour some results.
     #[inline(always)]
     pub fn index(&mut self, bound: usize) -> usize {
-        let bound = bound as u64;
-        loop {
-            let scaled = u128::from(self.0.next_u64()) * u128::from(bound);
-            let remainder = scaled as u64;
-            if remainder >= bound || remainder >= bound.wrapping_neg() % bound {
-                return (scaled >> 64) as usize;
-            }
-        }
+        index_below(&mut self.0, bound)
     }
 
     /// Uniform in `[0, 1)`.

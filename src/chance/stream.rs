@@ -38,6 +38,26 @@ impl Stream {
         }
     }
 
+    /// Puts the items in a random order, each order as likely as any other.
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, index_below(&mut self.scalar, last + 1));
+        }
+    }
+
+    /// Each of `trials` trials picks one option, by their `weights`. Returns how many picked each.
+    pub fn pick_each(&mut self, trials: u64, weights: &[f64]) -> Vec<u64> {
+        const SIDES: u64 = 1 << 53;
+        let mut undecided = trials;
+        let pick = |option: usize| {
+            let share = weights[option] / weights[option..].iter().sum::<f64>();
+            let picked = self.below(undecided, (share * SIDES as f64) as u64, SIDES);
+            undecided -= picked;
+            picked
+        };
+        (0..weights.len()).map(pick).collect()
+    }
+
     /// Uniform in `[0, 1)`.
     pub fn fraction(&mut self) -> f64 {
         (self.scalar.next_u64() >> 11) as f64 / (1u64 << 53) as f64
@@ -74,5 +94,18 @@ impl Stream {
             left -= taken;
         }
         heads
+    }
+}
+
+/// Uniform in `0..bound`, by Lemire's method: scale a random word, and reject the few that would favour some results.
+#[inline(always)]
+pub(super) fn index_below(generator: &mut Xoshiro256PlusPlus, bound: usize) -> usize {
+    let bound = bound as u64;
+    loop {
+        let scaled = u128::from(generator.next_u64()) * u128::from(bound);
+        let remainder = scaled as u64;
+        if remainder >= bound || remainder >= bound.wrapping_neg() % bound {
+            return (scaled >> 64) as usize;
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! One file a question: its arguments, its checks, its rows and a description of its chart.
 
 mod balance;
+mod luck;
 mod night;
 mod roll;
 mod scenario;
@@ -19,7 +20,7 @@ use crate::game::tabletop::staged::orders::Circumstance;
 use crate::input::{Files, names};
 use crate::rules::Rules;
 use crate::rules::night::Activity;
-use crate::rules::strategy::{AttackTie, BidResult, LastTurn, Stakes, Strategy, TrapMishap};
+use crate::rules::strategy::{AttackTie, AttackWinner, BidResult, LastTurn, Stakes, Strategy, TrapMishap};
 
 /// Every question, in the order that `warodds --help` lists them.
 pub static QUESTIONS: &[Entry] = &[
@@ -30,6 +31,7 @@ pub static QUESTIONS: &[Entry] = &[
     entry::<strategy::Objectives>(),
     entry::<strategy::Pregame>(),
     entry::<strategy::Army>(),
+    entry::<luck::Luck>(),
     entry::<balance::Solve>(),
     entry::<balance::Balance>(),
     entry::<balance::Tune>(),
@@ -112,7 +114,7 @@ pub fn find(name: &str) -> Result<&'static Entry> {
 /// What `--sweep KEY=all` stands for.
 pub fn every_value(key: &str, rules: &Rules) -> Option<Vec<String>> {
     let ids: Vec<&str> = match key.trim_start_matches("opponent_") {
-        "race" | "opponent" => rules.races.ids().collect(),
+        "race" | "opponent" | "focus" => rules.races.ids().collect(),
         "strategy" => Strategy::IDS.into(),
         "score" => vec!["vp", "contests"],
         "engagement" => rules.scenario.engagement.ids().collect(),
@@ -124,6 +126,7 @@ pub fn every_value(key: &str, rules: &Rules) -> Option<Vec<String>> {
         "circumstance" => std::iter::once("none").chain(Circumstance::IDS).collect(),
         "work" => rules.works.ids().collect(),
         "rulings.attack_tie" => AttackTie::IDS.into(),
+        "rulings.attack_winner" => AttackWinner::IDS.into(),
         "rulings.last_turn" => LastTurn::IDS.into(),
         "rulings.bid" => BidResult::IDS.into(),
         "rulings.stakes" => Stakes::IDS.into(),

@@ -7,8 +7,7 @@ use super::Context;
 use crate::answer::{Answer, words};
 use crate::army::{Library, Muster};
 use crate::error::{Error, Result, ensure};
-use crate::game::strategy::allocation::Allocation;
-use crate::game::strategy::contest::check_pool;
+use crate::game::strategy::contest::{Allocation, check_pool};
 use crate::game::strategy::pregame::Setting;
 use crate::input::{names, numbers};
 use crate::limits;
@@ -48,9 +47,12 @@ impl Sides {
     /// The races and the setting, with an answer that already describes them.
     pub fn load(&self, context: &Context) -> Result<([Race; 2], Setting, Answer)> {
         let (rules, library) = (context.rules, self.catalogues.open(context)?);
-        let races = [rules.race(&self.race)?, rules.race(&self.opponent)?];
+        let races = [library.race_in_play(&self.race)?, library.race_in_play(&self.opponent)?];
         let mut answer = Answer::default();
         answer.describe(format!("{} v {}", races[0].label(), races[1].label()));
+        for race in races.iter().filter(|race| !race.is_listed) {
+            answer.caveat(format!("The article gives {} no racial modifiers, so none are used.", race.spoken()));
+        }
         answer.warnings.clone_from(&library.warnings);
         let mut muster = |file: &Option<String>, race: &Race| {
             let Some(file) = file else { return Ok::<_, Error>(Muster::standard(rules)) };
@@ -105,7 +107,7 @@ pub fn allocation(rules: &Rules, flag: &str, text: &str) -> Result<Allocation> {
             *slot = dice(part)?;
         }
     }
-    check_pool(rules, flag, pool.iter().sum())?;
+    check_pool(rules, flag, &pool)?;
     Ok(pool)
 }
 

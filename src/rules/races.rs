@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use toml::{Table, Value};
 
-use super::strategy::Strategy;
+use super::strategy::{RaceDie, Strategy, StrategyDie};
 use super::{Rules, Tree};
 use crate::error::{Error, Result};
 use crate::input::{names, text};
@@ -52,6 +52,8 @@ pub struct RaceRow {
     espionage: i32,
     leadership: i32,
     leaders: Option<String>,
+    #[serde(default)]
+    pub die: RaceDie,
 }
 
 impl RaceRow {
@@ -71,6 +73,7 @@ pub struct Race {
     pub name: String,
     /// Dice added to each strategy.
     pub modifiers: [i32; 7],
+    own_die: RaceDie,
     /// The id of its personality table.
     pub leaders: String,
     /// Whether it has a row in the racial table.
@@ -80,7 +83,13 @@ pub struct Race {
 impl Race {
     /// An army that the racial table lacks, which plays with no modifiers.
     pub fn unlisted(id: &str) -> Self {
-        Self { id: id.into(), name: names::title(id), modifiers: [0; 7], leaders: id.into(), is_listed: false }
+        let own_die = RaceDie::default();
+        Self { id: id.into(), name: names::title(id), modifiers: [0; 7], own_die, leaders: id.into(), is_listed: false }
+    }
+
+    /// The die that it rolls in the contests.
+    pub fn die(&self, rules: &Rules) -> StrategyDie {
+        self.own_die.laid_over(rules.strategy.die)
     }
 
     /// Its name within a sentence.
@@ -124,6 +133,7 @@ impl Rules {
             name: row.name.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| names::title(id)),
             modifiers: if self.strategy.racial_modifiers { row.modifiers() } else { [0; 7] },
             leaders: row.leaders().unwrap_or(id).to_owned(),
+            own_die: row.die,
             is_listed: true,
         }
     }

@@ -13,17 +13,25 @@ use crate::error::Result;
 use crate::input::{self, names};
 use crate::limits;
 
+/// The most sides that a die can have.
+const SIDES: i32 = 20;
+
 pub const RANGES: &[Declared] = &[
     ("strategy", "base_dice", DICE),
-    ("strategy", "pool_size", 0..=limits::POOL),
-    ("strategy", "success", 1..=6),
+    ("strategy", "pool_size cap", 0..=limits::POOL),
+    ("strategy", "success", 1..=SIDES),
+    ("*.die", "sides", 2..=SIDES),
+    ("*.die", "reroll double explode", 0..=SIDES),
+    ("races.*.die", "sides", 2..=SIDES),
+    ("races.*.die", "reroll double explode", 0..=SIDES),
     ("races.*", "attack terrain fortify comms scouts espionage leadership", -limits::DICE..=limits::DICE),
     ("consequences.*.*.*", "need", NEED),
     ("consequences.*.*.*", "count", FEW),
     ("length", "target", TURN),
     ("length", "dice", AT_LEAST_ONE),
     ("reserves", "first_turn outflank_first_turn", TURN),
-    ("reserves", "need owner_need", NEED),
+    ("reserves", "need owner_need", 1..=SIDES + 1),
+    ("reserves", "turn_bonus", FEW),
     ("reserves", "outflank_modifier", MODIFIER),
     ("objectives", "dice", AT_LEAST_ONE),
     ("objectives", "near mid far", AMOUNT),
@@ -83,6 +91,54 @@ pub struct Contests {
     pub pool_size: i32,
     pub success: i32,
     pub racial_modifiers: bool,
+    cap: i32,
+    pub die: StrategyDie,
+}
+
+impl Contests {
+    /// The most pool dice that may go into one strategy.
+    pub fn most_in_one(&self) -> i32 {
+        if self.cap == 0 { self.pool_size } else { self.cap.min(self.pool_size) }
+    }
+}
+
+/// The die of the contests. In each of the last three fields, 0 turns the rule off.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StrategyDie {
+    pub sides: u8,
+    pub reroll: u8,
+    pub double: u8,
+    pub explode: u8,
+}
+
+/// What one race's die has in place of the common one's.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RaceDie {
+    sides: Option<u8>,
+    reroll: Option<u8>,
+    double: Option<u8>,
+    explode: Option<u8>,
+}
+
+impl RaceDie {
+    pub fn laid_over(self, common: StrategyDie) -> StrategyDie {
+        StrategyDie {
+            sides: self.sides.unwrap_or(common.sides),
+            reroll: self.reroll.unwrap_or(common.reroll),
+            double: self.double.unwrap_or(common.double),
+            explode: self.explode.unwrap_or(common.explode),
+        }
+    }
+}
+
+/// A die that is read as a number, so it can neither count double nor explode.
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct NumberDie {
+    pub sides: u8,
+    pub reroll: u8,
 }
 
 choices! {
@@ -159,6 +215,7 @@ impl Consequences {
 pub struct Length {
     pub target: i32,
     pub dice: i32,
+    pub die: NumberDie,
 }
 
 #[derive(Debug, Clone, Copy, Deserialize)]
@@ -169,6 +226,8 @@ pub struct Reserves {
     pub owner_need: i32,
     pub outflank_first_turn: i32,
     pub outflank_modifier: i32,
+    pub turn_bonus: i32,
+    pub die: NumberDie,
 }
 
 #[derive(Debug, Clone, Copy, Deserialize)]
@@ -180,6 +239,7 @@ pub struct Objectives {
     pub far: i32,
     pub reduced_share: f64,
     pub broken_share: f64,
+    pub die: NumberDie,
 }
 
 #[derive(Debug, Clone, Copy, Deserialize)]
@@ -247,6 +307,7 @@ impl Rules {
 }
 
 choices!(AttackTie { RollOff = "roll-off", Reroll = "reroll" });
+choices!(AttackWinner { Attacks = "attacks", Chooses = "chooses" });
 choices!(LastTurn { TallyFirst = "tally-first", ReservesFirst = "reserves-first" });
 choices!(BidResult { Sum = "sum", Highest = "highest" });
 choices!(Stakes { Fieldwork = "fieldwork", Hedge = "hedge" });
@@ -256,6 +317,7 @@ choices!(TrapMishap { Nearest = "nearest", All = "all" });
 #[serde(deny_unknown_fields)]
 pub struct Rulings {
     pub attack_tie: AttackTie,
+    pub attack_winner: AttackWinner,
     pub last_turn: LastTurn,
     pub bid: BidResult,
     pub halve_rating: bool,

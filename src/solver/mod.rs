@@ -4,8 +4,11 @@
 //! best reply to the other's mix, and this repeats until neither can gain.
 
 mod matrix;
+mod simplex;
 
 use crate::error::{Error, Result};
+use crate::side::Side;
+use matrix::Matrix;
 
 /// Moves with their weights.
 pub type Mix<Move> = Vec<(Move, f64)>;
@@ -13,14 +16,17 @@ pub type Mix<Move> = Vec<(Move, f64)>;
 pub trait Game {
     type Move: Clone + PartialEq;
 
-    /// Any move of a side, to start from.
-    fn opening(&self, side: usize) -> Self::Move;
+    /// Any move that both sides have, to start from.
+    fn opening(&self) -> Self::Move;
+
+    /// No payoff is further from zero than this.
+    fn largest_payoff(&self) -> f64;
 
     /// What the first side gains and the second loses.
     fn payoff(&self, first: &Self::Move, second: &Self::Move) -> f64;
 
     /// A side's best move against the other's mix, and what it gains for that side.
-    fn best_reply(&self, side: usize, against: &Mix<Self::Move>) -> (Self::Move, f64);
+    fn best_reply(&self, side: Side, against: &Mix<Self::Move>) -> (Self::Move, f64);
 }
 
 #[derive(Debug, Clone)]
@@ -32,35 +38,60 @@ pub struct Equilibrium<Move> {
     pub exploitability: f64,
 }
 
+impl<Move: Clone> Equilibrium<Move> {
+    /// The result when neither side has a choice.
+    pub fn of_fixed_moves(game: &impl Game<Move = Move>, moves: [Move; 2]) -> Self {
+        Self {
+            value: game.payoff(&moves[0], &moves[1]),
+            mixes: moves.map(|only| vec![(only, 1.0)]),
+            exploitability: 0.0,
+        }
+    }
+
+    /// The moves that each side plays.
+    pub fn moves(&self) -> [Vec<Move>; 2] {
+        self.mixes.each_ref().map(|mix| mix.iter().map(|(played, _)| played.clone()).collect())
+    }
+}
+
 const TOLERANCE: f64 = 1e-9;
-const MOST_ROUNDS: usize = 1_000;
+const MOST_ROUNDS: usize = 2_000;
 
 pub fn solve<G: Game>(game: &G) -> Result<Equilibrium<G::Move>> {
-    let mut moves = [vec![game.opening(0)], vec![game.opening(1)]];
+    solve_from(game, [vec![game.opening()], vec![game.opening()]])
+}
+
+/// Starts from some moves of each side. Those of a similar game's equilibrium save most of the rounds.
+pub fn solve_from<G: Game>(game: &G, mut moves: [Vec<G::Move>; 2]) -> Result<Equilibrium<G::Move>> {
+    let row = |first: &G::Move, seconds: &[G::Move]| seconds.iter().map(|second| game.payoff(first, second)).collect();
+    let payoffs = moves[Side::First].iter().map(|first| row(first, &moves[Side::Second])).collect();
+    let mut matrix = Matrix::new(payoffs, game.largest_payoff());
     for _ in 0..MOST_ROUNDS {
-        let payoffs: Vec<Vec<f64>> =
-            moves[0].iter().map(|first| moves[1].iter().map(|second| game.payoff(first, second)).collect()).collect();
-        let (value, weights) = matrix::solve(&payoffs)?;
-        let mut mixes = [0, 1].map(|side| {
-            moves[side]
-                .iter()
-                .cloned()
-                .zip(weights[side].iter().copied())
-                .filter(|pair| pair.1 > 0.0)
-                .collect::<Mix<_>>()
+        let solution = matrix.solve()?;
+        let mut mixes = Side::BOTH.map(|side| {
+            let weighted = moves[side].iter().cloned().zip(solution.weights[side].iter().copied());
+            weighted.filter(|&(_, weight)| weight > 0.0).collect::<Mix<_>>()
         });
-        let replies = [0, 1].map(|side| game.best_reply(side, &mixes[1 - side]));
-        let exploitability = (replies[0].1 + replies[1].1).max(0.0);
+        let mut exploitability = 0.0;
         let mut has_grown = false;
-        for (side, (reply, gain)) in replies.into_iter().enumerate() {
-            if gain > [value, -value][side] + TOLERANCE && !moves[side].contains(&reply) {
+        for side in Side::BOTH {
+            let (reply, gain) = game.best_reply(side, &mixes[side.other()]);
+            exploitability += gain;
+            if gain > f64::from(side.sign()) * solution.value + TOLERANCE && !moves[side].contains(&reply) {
+                match side {
+                    Side::First => matrix.add_row(row(&reply, &moves[Side::Second])),
+                    Side::Second => {
+                        matrix.add_column(moves[Side::First].iter().map(|first| game.payoff(first, &reply)))
+                    }
+                }
                 moves[side].push(reply);
                 has_grown = true;
             }
         }
         if !has_grown {
             mixes.iter_mut().for_each(|mix| mix.sort_by(|a, b| b.1.total_cmp(&a.1)));
-            return Ok(Equilibrium { value: if value.abs() < TOLERANCE { 0.0 } else { value }, mixes, exploitability });
+            let value = if solution.value.abs() < TOLERANCE { 0.0 } else { solution.value };
+            return Ok(Equilibrium { value, mixes, exploitability: f64::max(exploitability, 0.0) });
         }
     }
     Err(Error::failed(format!("no equilibrium was found in {MOST_ROUNDS} rounds; try a smaller pool")))
@@ -72,22 +103,28 @@ pub struct Table(pub Vec<Vec<f64>>);
 impl Game for Table {
     type Move = usize;
 
-    fn opening(&self, _: usize) -> usize {
+    fn opening(&self) -> usize {
         0
+    }
+
+    fn largest_payoff(&self) -> f64 {
+        self.0.iter().flatten().fold(0.0, |largest, payoff| payoff.abs().max(largest))
     }
 
     fn payoff(&self, &row: &usize, &column: &usize) -> f64 {
         self.0[row][column]
     }
 
-    fn best_reply(&self, side: usize, against: &Mix<usize>) -> (usize, f64) {
+    fn best_reply(&self, side: Side, against: &Mix<usize>) -> (usize, f64) {
         let gain = |own: usize| {
             against
                 .iter()
-                .map(|&(other, weight)| weight * if side == 0 { self.0[own][other] } else { -self.0[other][own] })
+                .map(|&(other, weight)| {
+                    weight * if side == Side::First { self.0[own][other] } else { -self.0[other][own] }
+                })
                 .sum()
         };
-        let moves = 0..if side == 0 { self.0.len() } else { self.0[0].len() };
+        let moves = 0..if side == Side::First { self.0.len() } else { self.0[0].len() };
         moves
             .map(|own| (own, gain(own)))
             .fold((0, f64::NEG_INFINITY), |best, next| if next.1 > best.1 { next } else { best })

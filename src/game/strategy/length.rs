@@ -3,7 +3,9 @@
 use crate::chance::{Dice, Log, Process, Step};
 use crate::rules::strategy::Length;
 
-pub const TURNS: usize = 0;
+/// The turns that a game lasts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Turns;
 
 /// The turn about to end, and the tally before its roll.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,22 +24,22 @@ impl Clock {
 
     /// Ends a turn. `None` if the game ends with it.
     pub fn tick(self, length: Length, dice: &mut impl Dice) -> Option<Self> {
-        let tally = self.tally + dice.sum(length.dice);
+        let tally = self.tally + dice.sum_of(length.dice, length.die.into());
         (tally < length.target).then_some(Self { turn: self.turn + 1, tally })
     }
 }
 
 impl Process for Length {
     type State = Clock;
-    type Metric = usize;
+    type Metric = Turns;
 
     fn start(&self) -> Clock {
         Clock::START
     }
 
-    fn step(&self, clock: &Clock, dice: &mut impl Dice, log: &mut Log<usize>) -> Step<Clock> {
+    fn step(&self, clock: &Clock, dice: &mut impl Dice, log: &mut Log<Turns>) -> Step<Clock> {
         clock.tick(*self, dice).map(Step::Next).unwrap_or_else(|| {
-            log.note(TURNS, clock.turn);
+            log.note(Turns, clock.turn);
             Step::Done
         })
     }

@@ -1,10 +1,13 @@
 //! Strategy & Objectives, by Dan Meredith.
 
-pub mod allocation;
+pub mod consequences;
 pub mod contest;
+mod die;
 pub mod length;
 pub mod objectives;
 pub mod pregame;
 pub mod reserves;
-pub mod standings;
-pub mod tuning;
+pub mod season;
+
+#[cfg(test)]
+mod tests;

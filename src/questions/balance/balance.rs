@@ -1,15 +1,25 @@
 use itertools::Itertools;
 
-use super::{MOST_DRAWS, RULINGS, Scoring, TOPIC, league, sensitivity, signed, unit};
-use crate::answer::{Answer, Cell, Mark, Panel, words};
+use super::{MOST_DRAWS, RULINGS, Scoring, TOPIC, note_swing, signed, unit, widest_swing};
+use crate::answer::{Answer, Mark, Panel, words};
 use crate::chance::{Engine, Figure, FigureKind, Stream};
 use crate::error::Result;
-use crate::game::strategy::allocation::{Arena, Score};
-use crate::game::strategy::standings::{Swing, advantages, draw_prices, flip, spread, standings, swings};
+use crate::game::strategy::contest::Allocation;
+use crate::game::strategy::pregame::Setting;
+use crate::input::names;
 use crate::input::numbers::whole;
+use crate::questions::sides::{allocation, allocation_words};
+use crate::questions::strategy::uncovered;
 use crate::questions::{Context, Job, Question};
-use crate::rules::Race;
-use crate::rules::strategy::PriceList;
+use crate::rules::strategy::{PriceList, Priced};
+use crate::rules::{Race, Rules};
+use crate::study::allocation::{AllocationGame, RaceDice, Score};
+use crate::study::payoffs::PayoffTables;
+use crate::study::sensitivity::{Swing, draw_prices, flip, swings};
+use crate::study::standings::{RoundRobin, spread};
+
+/// Standings closer than this are level.
+const LEVEL: f64 = 1e-7;
 
 /// Rank the races, and see whether that survives other prices
 #[derive(clap::Parser)]
@@ -19,6 +29,12 @@ pub struct Balance {
     /// Price lists to draw from their ranges; 0 for the stated prices alone
     #[arg(long, value_name = "N", default_value = "128", value_parser = whole(0, MOST_DRAWS))]
     price_draws: i32,
+    /// Answer for this race, such as one that you have just added
+    #[arg(long, value_name = "RACE")]
+    focus: Option<String>,
+    /// The pool that every race spends, as attack=4,comms=6, 2,1,1,2,1,2,1 or none
+    #[arg(long, value_name = "DICE", default_value = "best")]
+    pool: String,
 }
 
 impl Question for Balance {
@@ -29,173 +45,301 @@ impl Question for Balance {
 
     fn prepare(self, &Context { rules, .. }: &Context) -> Result<Job> {
         let mut answer = Answer::default();
-        answer.describe("every race against every other, both spending their pools as well as can be");
+        let pool = (names::id(&self.pool) != "best").then(|| allocation(rules, "--pool", &self.pool)).transpose()?;
+        answer.describe(match &pool {
+            Some(pool) => format!("every race against every other, both with {}", allocation_words(pool)),
+            None => "every race against every other, both spending their pools as well as can be".into(),
+        });
         let (races, score) = (rules.all_races(), self.scoring.read(&mut answer)?);
+        let focus = self.focus.map(|name| rules.race(&name)).transpose()?;
+        let focus = races.iter().position(|race| Some(race) == focus.as_ref());
         let draws = if score == Score::Vp { self.price_draws as usize } else { 0 };
-        let arena = league(rules, &races, score, 0)?;
-        Ok(Box::new(move |engine| League { arena, races }.tell(answer, draws, engine)))
+        let dice = races.iter().map(|race| RaceDice::of(rules, race)).collect_vec();
+        let game = AllocationGame::new(Setting::standard(rules)?, score, &dice, 0)?;
+        Ok(Box::new(move |engine| Asked { game, races, dice, pool, focus, draws }.tell(answer, engine)))
     }
 }
 
-struct League {
-    arena: Arena,
+struct Asked {
+    game: AllocationGame,
     races: Vec<Race>,
+    dice: Vec<RaceDice>,
+    pool: Option<Allocation>,
+    focus: Option<usize>,
+    draws: usize,
 }
 
-impl League {
-    fn advantages(&self, prices: PriceList) -> Result<Vec<Vec<f64>>> {
-        advantages(&self.arena.market(prices)?, &self.races.iter().map(|race| race.modifiers).collect_vec())
+/// How the standings move with the prices.
+struct OverPrices {
+    /// By race.
+    ranges: Vec<StandingRange>,
+    /// The price that matters most to the leader, and where it costs him the lead.
+    lead_ends: Option<(Priced, f64)>,
+}
+
+struct StandingRange {
+    lowest: f64,
+    highest: f64,
+    above_average: Figure,
+}
+
+impl Asked {
+    fn rules(&self) -> &Rules {
+        &self.game.setting.rules
+    }
+
+    fn play(&self, game: &AllocationGame, prices: PriceList) -> Result<RoundRobin> {
+        RoundRobin::play(&PayoffTables::new(game, prices)?, &self.dice, self.pool)
     }
 
     fn standings(&self, prices: PriceList) -> Result<Vec<f64>> {
-        Ok(standings(&self.advantages(prices)?))
+        Ok(self.play(&self.game, prices)?.standings())
     }
 
     fn start_case(&self, answer: &mut Answer, race: Option<usize>, opponent: Option<usize>) {
         let [race, opponent] = [race, opponent].map(|index| index.map_or("", |index| &self.races[index].id));
-        answer.start_case(&[("race", &race), ("opponent", &opponent), ("score", &self.arena.score.id())]);
+        answer.start_case(&[("race", &race), ("opponent", &opponent), ("score", &self.game.score.id())]);
     }
 
-    fn tell(&self, mut answer: Answer, draws: usize, engine: Engine) -> Result<Answer> {
-        let (rules, score, races) = (&self.arena.setting.rules, self.arena.score, &self.races);
-        let table = self.advantages(rules.stated_prices())?;
-        let stated = standings(&table);
-        let order = (0..races.len()).sorted_by(|&a, &b| stated[b].total_cmp(&stated[a])).collect_vec();
+    fn tell(&self, mut answer: Answer, engine: Engine) -> Result<Answer> {
+        let score = self.game.score;
+        let games = self.play(&self.game, self.rules().stated_prices())?;
+        let stated = games.standings();
+        let order = (0..self.races.len()).sorted_by(|&a, &b| stated[b].total_cmp(&stated[a])).collect_vec();
         self.start_case(&mut answer, None, None);
         let gap = answer.single("spread", Figure::number(spread(&stated)));
         answer.headline("spread", format!("the spread between best and worst in {}", unit(score)), gap);
+        self.add_races(&mut answer, &games, &stated);
 
-        let title = format!("Standing: mean advantage against the others, in {}", unit(score));
-        let mut ranking = Panel::new(
-            Mark::Bars,
-            title,
-            "race",
-            &["standing", "lowest", "highest", "above average"][..if draws > 0 { 4 } else { 1 }],
-        );
-        let mut map = Panel::new(
-            Mark::Heat(Some(0.0)),
-            "The row's advantage against the column",
-            "",
-            order.iter().map(|&index| races[index].label()),
-        );
-        for (index, race) in races.iter().enumerate() {
-            self.start_case(&mut answer, Some(index), None);
-            let standing = answer.single("standing", signed(stated[index]));
-            answer.headline(race.label(), format!("{} standing", words::possessive(&race.spoken())), standing);
-            for other in (0..races.len()).filter(|&other| other != index) {
-                self.start_case(&mut answer, Some(index), Some(other));
-                answer.single("advantage", signed(table[index][other]));
-            }
-        }
-        for &index in &order {
-            ranking.add(races[index].label(), [signed(stated[index])]);
-            map.add(
-                races[index].label(),
-                order.iter().map(|&other| (other != index).then(|| signed(table[index][other]))),
+        let is_level = gap.best() < 1e-9;
+        let over_prices = if self.draws > 0 && !is_level {
+            Some(self.over_prices(&mut answer, &stated, order[0], engine)?)
+        } else {
+            engine.advance();
+            None
+        };
+        if score == Score::Vp && self.draws == 0 && !is_level {
+            answer.caveat(
+                "This is at the stated prices alone, and other plausible prices can reverse it; leave out \
+                 --price-draws 0 to see how.",
             );
         }
+        if score == Score::Vp {
+            self.note_uncovered(&mut answer, &games)?;
+        }
+        answer.show(self.ranking(&order, &stated, over_prices.as_ref()));
+        let map = self.map(&order, &games);
+        answer.show(if over_prices.is_some() { map.chart_only() } else { map });
 
-        let extreme = |sign| {
-            words::extreme(races.iter().map(Race::spoken).zip(stated.iter().map(|&standing| signed(standing))), sign)
+        let finding = match self.focus {
+            _ if is_level => format!("All races are level: {}.", self.scale(gap)),
+            Some(race) => self.about_one(&mut answer, race, &games, over_prices.as_ref()),
+            None => self.about_all(&mut answer, &stated, gap, over_prices.as_ref()),
         };
-        let (leaders, trailers) = (words::short_list(extreme(1.0).0, 3), words::short_list(extreme(-1.0).0, 2));
-        let scale = match score {
-            Score::Vp => format!(
-                "the spread is {gap} VP, {} the {} VP of a draw",
-                if gap.best() < rules.victory.minor.into() { "less than" } else { "more than" },
-                rules.victory.minor
-            ),
-            Score::Contests => format!("the spread is {gap} contests a game"),
-        };
-        let ranks = format!("{} and {}", words::does(&leaders, "lead"), words::does(&trailers, "trail"));
-        let finding = if gap.best() < 1e-9 {
-            format!("All races are level: {scale}.")
-        } else if draws == 0 {
-            if score == Score::Vp {
-                answer.caveat("This is at the stated prices alone, and other plausible prices can reverse it; leave out --price-draws 0 to see how.");
-            }
-            format!(
-                "{} {ranks}; {scale}.",
-                if score == Score::Vp { "At the stated prices" } else { "By contests alone" }
-            )
-        } else {
-            let (firm, depends) = self.over_prices(&mut answer, &mut ranking, &order, draws, engine)?;
-            answer.story.title = Some(format!("{}{depends}; {scale}", crate::input::names::capitalise(&ranks)));
-            format!("{firm}; at the stated prices {ranks}{depends}; {scale}.")
-        };
-        answer.show(ranking);
-        answer.show(if draws > 0 { map.chart_only() } else { map });
         Ok(answer.conclude(finding))
     }
 
-    /// Adds the ranges over drawn prices, and says what holds at all of them and what the lead depends on.
-    fn over_prices(
-        &self,
-        answer: &mut Answer,
-        ranking: &mut Panel,
-        order: &[usize],
-        draws: usize,
-        engine: Engine,
-    ) -> Result<(String, String)> {
-        let rules = &self.arena.setting.rules;
-        let lists = draw_prices(rules, draws, &mut Stream::new(engine.seed, 0));
-        let solve = |engine: Engine, &prices: &PriceList| self.standings(prices).inspect(|_| engine.advance());
-        let drawn: Vec<Vec<f64>> = engine.each(&lists, solve).into_iter().try_collect()?;
-        let ends = swings(rules, |prices| self.standings(prices))?;
-
-        let (mut above, mut below) = (Vec::new(), Vec::new());
-        for (&index, (_, cells)) in order.iter().zip(&mut ranking.rows) {
-            let own = drawn.iter().map(|standings| standings[index]).collect_vec();
-            let stated = cells[0].figure().map_or(0.0, |figure| figure.best());
-            let seen =
-                own.iter().chain(ends.iter().flat_map(|swing| &swing.results).map(|standings| &standings[index]));
-            let (low, high) =
-                seen.fold((stated, stated), |(low, high), &standing| (low.min(standing), high.max(standing)));
-            let often =
-                Figure::share(own.iter().filter(|&&standing| standing > 1e-9).count() as u64, draws as u64, None);
+    fn add_races(&self, answer: &mut Answer, games: &RoundRobin, stated: &[f64]) {
+        for (index, race) in self.races.iter().enumerate() {
             self.start_case(answer, Some(index), None);
-            answer.single("mean_standing", Figure::mean_of(&own).with_kind(FigureKind::Signed));
-            let range = [
-                answer.single("lowest_standing", signed(low)),
-                answer.single("highest_standing", signed(high)),
-                answer.single("above_average", often),
-            ];
-            *cells = [Figure { low, high, ..signed(stated) }].into_iter().chain(range).map(Cell::from).collect();
-            above.extend((low > 0.0).then(|| self.races[index].spoken()));
-            below.extend((high < 0.0).then(|| self.races[index].spoken()));
+            let standing = answer.single("standing", signed(stated[index]));
+            let phrase = format!("{} standing", words::possessive(&race.spoken()));
+            if self.focus == Some(index) {
+                answer.main_headline(race.label(), phrase, standing);
+            } else {
+                answer.headline(race.label(), phrase, standing);
+            }
+            for other in (0..self.races.len()).filter(|&other| other != index) {
+                self.start_case(answer, Some(index), Some(other));
+                answer.single("advantage", signed(games.advantage(index, other)));
+            }
         }
+    }
+
+    fn ranking(&self, order: &[usize], stated: &[f64], over_prices: Option<&OverPrices>) -> Panel {
+        let title = format!("Standing: mean advantage against the others, in {}", unit(self.game.score));
+        let columns = &["standing", "lowest", "highest", "above average"][..if over_prices.is_some() { 4 } else { 1 }];
+        let mut panel = Panel::new(Mark::Bars, title, "race", columns);
+        for &race in order {
+            let (label, standing) = (self.races[race].label(), signed(stated[race]));
+            match over_prices.map(|over| &over.ranges[race]) {
+                Some(&StandingRange { lowest, highest, above_average }) => {
+                    let with_whiskers = Figure { low: lowest, high: highest, ..standing };
+                    panel.add(label, [with_whiskers, signed(lowest), signed(highest), above_average]);
+                }
+                None => panel.add(label, [standing]),
+            }
+        }
+        panel
+    }
+
+    fn map(&self, order: &[usize], games: &RoundRobin) -> Panel {
+        let labels = order.iter().map(|&race| self.races[race].label());
+        let mut map = Panel::new(Mark::Heat(Some(0.0)), "The row's advantage against the column", "", labels);
+        for &race in order {
+            let cells = order.iter().map(|&other| (other != race).then(|| signed(games.advantage(race, other))));
+            map.add(self.races[race].label(), cells);
+        }
+        map
+    }
+
+    fn over_prices(&self, answer: &mut Answer, stated: &[f64], leader: usize, engine: Engine) -> Result<OverPrices> {
+        // The bar goes by price lists: those drawn, 22 at the ends of the ranges, and about 30 to find the flip.
+        let one_list = engine.split(self.draws + 22 + 30);
+        let lists = draw_prices(self.rules(), self.draws, &mut Stream::new(engine.seed, 0));
+        let solve = |engine: Engine, &prices: &PriceList| self.standings(prices).inspect(|_| engine.advance());
+        let drawn: Vec<Vec<f64>> = one_list.portion(self.draws as f64).each(&lists, solve).into_iter().try_collect()?;
+        let ends = swings(self.rules(), one_list.portion(22.0), |prices| self.standings(prices))?;
+
+        let ranges =
+            (0..self.races.len()).map(|race| self.add_range(answer, race, stated[race], &drawn, &ends)).collect();
         answer.caveat("Lowest and highest (the whiskers) span the price draws and each price's own extremes.");
         self.start_case(answer, None, None);
-        let mean = answer
-            .single("mean_spread", Figure::mean_of(&drawn.iter().map(|standings| spread(standings)).collect_vec()));
+        let spreads = drawn.iter().map(|standings| spread(standings)).collect_vec();
+        let mean = answer.single("mean_spread", Figure::mean_of(&spreads));
         answer.headline("mean spread", "the mean spread over drawn prices", mean);
         answer.note(format!("Over the drawn prices the spread averages {} VP.", words::rolled(&mean)));
 
-        let leader = order[0];
-        let own = ends.iter().map(|swing| Swing {
-            priced: swing.priced,
-            prices: swing.prices,
-            results: swing.results.each_ref().map(|all| all[leader]),
-        });
-        let subject = format!("{} standing", words::possessive(&self.races[leader].spoken()));
-        let found = sensitivity(answer, &subject, &own.collect_vec(), |swing| {
-            flip(rules, swing.priced, |prices| Ok(self.standings(prices)?[leader]))
-        })?;
-        let holds = [(above, "above"), (below, "below")].into_iter().filter(|side| !side.0.is_empty());
-        let holds = holds
-            .map(|(names, side)| format!("{} {side} average", words::does(&words::short_list(names, 3), "stay")))
-            .join(" and ");
-        let firm = if holds.is_empty() {
-            "No race is above or below average at every plausible price".into()
-        } else {
-            format!("At any plausible price {holds}")
+        let leaders_swings = ends.iter().map(|swing| swing.map(|standings| standings[leader])).collect_vec();
+        let Some(widest) = widest_swing(answer, &leaders_swings) else {
+            return Ok(OverPrices { ranges, lead_ends: None });
         };
-        let depends = match found {
-            Some((price, Some(flip))) => {
-                format!(", but that lead depends on {price} and is gone at {}", words::number(flip.round()))
-            }
-            _ => String::new(),
+        // Races that share the lead, as twins do, are not rivals for it.
+        let rivals = stated.iter().positions(|&standing| standing < stated[leader] - LEVEL).collect_vec();
+        let lead = |prices| {
+            let standings = self.standings(prices)?;
+            Ok(rivals.iter().map(|&rival| standings[leader] - standings[rival]).fold(f64::INFINITY, f64::min))
         };
-        Ok((firm, depends))
+        let flip = flip(self.rules(), widest.priced, one_list.portion(30.0), lead)?;
+        note_swing(answer, &format!("{} standing", words::possessive(&self.races[leader].spoken())), widest, flip);
+        Ok(OverPrices { ranges, lead_ends: flip.map(|price| (widest.priced, price)) })
     }
+
+    fn add_range(
+        &self,
+        answer: &mut Answer,
+        race: usize,
+        stated: f64,
+        drawn: &[Vec<f64>],
+        ends: &[Swing<Vec<f64>>],
+    ) -> StandingRange {
+        let own = drawn.iter().map(|standings| standings[race]).collect_vec();
+        let seen = drawn.iter().chain(ends.iter().flat_map(|swing| &swing.results)).map(|standings| standings[race]);
+        let lowest = seen.clone().fold(stated, f64::min);
+        let highest = seen.fold(stated, f64::max);
+        let times_above = own.iter().filter(|&&standing| standing > 1e-9).count();
+        self.start_case(answer, Some(race), None);
+        answer.single("mean_standing", Figure::mean_of(&own).with_kind(FigureKind::Signed));
+        answer.single("lowest_standing", signed(lowest));
+        answer.single("highest_standing", signed(highest));
+        let above_average = answer.single("above_average", Figure::share(times_above as u64, own.len() as u64, None));
+        StandingRange { lowest, highest, above_average }
+    }
+
+    fn note_uncovered(&self, answer: &mut Answer, games: &RoundRobin) -> Result<()> {
+        let chance = games.uncovered_attack(self.rules());
+        self.start_case(answer, None, None);
+        if !uncovered::matters(answer, self.rules(), chance) {
+            return Ok(());
+        }
+        let if_harsher = uncovered::with_harsher_row(self.rules()).map(|rules| -> Result<String> {
+            let game = AllocationGame::new(Setting::standard(&rules)?, Score::Vp, &self.dice, 0)?;
+            let standings = self.play(&game, rules.stated_prices())?.standings();
+            Ok(format!("the spread would be {} VP", words::number(spread(&standings))))
+        });
+        uncovered::note(answer, chance, if_harsher.transpose()?);
+        Ok(())
+    }
+
+    fn scale(&self, gap: Figure) -> String {
+        let draw = self.rules().victory.minor;
+        match self.game.score {
+            Score::Vp if gap.best() < draw.into() => {
+                format!("the spread is {gap} VP, less than the {draw} VP of a draw")
+            }
+            Score::Vp => format!("the spread is {gap} VP, more than the {draw} VP of a draw"),
+            Score::Contests => format!("the spread is {gap} contests a game"),
+        }
+    }
+
+    fn basis(&self) -> &'static str {
+        if self.game.score == Score::Vp { "at the stated prices" } else { "by contests alone" }
+    }
+
+    fn about_all(&self, answer: &mut Answer, stated: &[f64], gap: Figure, over_prices: Option<&OverPrices>) -> String {
+        let standings = || self.races.iter().map(Race::spoken).zip(stated.iter().map(|&standing| signed(standing)));
+        let leaders = words::short_list(words::extreme(standings(), 1.0).0, 3);
+        let trailers = words::short_list(words::extreme(standings(), -1.0).0, 2);
+        let ranks = format!("{} and {}", words::does(&leaders, "lead"), words::does(&trailers, "trail"));
+        let (basis, scale) = (self.basis(), self.scale(gap));
+        let Some(OverPrices { ranges, lead_ends }) = over_prices else { return format!("{basis} {ranks}; {scale}.") };
+
+        let staying = |side: &str, test: fn(&StandingRange) -> bool| {
+            let races = ranges.iter().positions(test).map(|race| self.races[race].spoken()).collect_vec();
+            (!races.is_empty()).then(|| format!("{} {side} average", words::does(&words::short_list(races, 3), "stay")))
+        };
+        let holds = [staying("above", |range| range.lowest > 0.0), staying("below", |range| range.highest < 0.0)];
+        let firm = match holds.into_iter().flatten().join(" and ") {
+            holds if holds.is_empty() => "No race is above or below average at every plausible price".into(),
+            holds => format!("At any plausible price {holds}"),
+        };
+        let depends = lead_ends.map_or(String::new(), |(priced, price)| {
+            format!(", but that lead depends on {} and is gone at {}", priced.id(), words::number(price.round()))
+        });
+        answer.story.title = Some(format!("{}{depends}; {scale}", names::capitalise(&ranks)));
+        format!("{firm}; {basis} {ranks}{depends}; {scale}.")
+    }
+
+    fn about_one(
+        &self,
+        answer: &mut Answer,
+        race: usize,
+        games: &RoundRobin,
+        over_prices: Option<&OverPrices>,
+    ) -> String {
+        let (stated, name, unit) = (games.standings(), self.races[race].spoken(), unit(self.game.score));
+        let others = || (0..self.races.len()).filter(|&other| other != race);
+        let against = |sign| {
+            let advantages = others().map(|other| (self.races[other].spoken(), signed(games.advantage(race, other))));
+            let (opponents, advantage) = words::extreme(advantages, sign);
+            format!("against {} ({advantage} {unit})", words::short_list(opponents, 2))
+        };
+        let note = format!("{} best {} and worst {}.", words::does(&name, "fare"), against(1.0), against(-1.0));
+        answer.story.notes.insert(0, names::capitalise(&note));
+
+        let place = 1 + others().filter(|&other| stated[other] > stated[race] + LEVEL).count();
+        let is_shared = others().any(|other| (stated[other] - stated[race]).abs() <= LEVEL);
+        let standing = match stated[race] {
+            standing if standing.abs() < LEVEL => "level with the average".into(),
+            standing if standing > 0.0 => format!("{} {unit} above average", words::number(standing)),
+            standing => format!("{} {unit} below average", words::number(-standing)),
+        };
+        let firmness = over_prices.map(|over| &over.ranges[race]).map_or(String::new(), |range| {
+            let holds = if range.lowest > 0.0 || range.highest < 0.0 { "always on that side" } else { "either side" };
+            format!(
+                "; other plausible prices give {} to {} VP, {holds} of average",
+                signed(range.lowest),
+                signed(range.highest)
+            )
+        });
+        format!(
+            "{} {}{} of {} races {}, {standing}{firmness}.",
+            words::is(&name),
+            if is_shared { "joint " } else { "" },
+            ordinal(place),
+            self.races.len(),
+            self.basis()
+        )
+    }
+}
+
+fn ordinal(place: usize) -> String {
+    let ending = match (place % 100, place % 10) {
+        (11..=13, _) => "th",
+        (_, 1) => "st",
+        (_, 2) => "nd",
+        (_, 3) => "rd",
+        _ => "th",
+    };
+    format!("{place}{ending}")
 }

@@ -2,6 +2,7 @@
 
 #[allow(clippy::module_inception, reason = "each question's file has the question's name")]
 mod balance;
+mod proposal;
 mod solve;
 mod tune;
 
@@ -10,16 +11,13 @@ pub use solve::Solve;
 pub use tune::Tune;
 
 use crate::answer::{Answer, words};
-use crate::army::Muster;
 use crate::chance::{Figure, FigureKind};
 use crate::error::Result;
-use crate::game::strategy::allocation::{Arena, Score, modifier_range};
-use crate::game::strategy::pregame::Setting;
-use crate::game::strategy::standings::Swing;
-use crate::rules::{Race, Rules};
+use crate::study::allocation::Score;
+use crate::study::sensitivity::Swing;
 
 const TOPIC: &str = "Balance";
-const RULINGS: &[&str] = &["attack_tie", "last_turn"];
+const RULINGS: &[&str] = &["attack_tie", "attack_winner", "last_turn"];
 const MOST_DRAWS: i32 = 10_000;
 
 #[derive(clap::Args)]
@@ -47,37 +45,27 @@ fn signed(value: f64) -> Figure {
     Figure::known(value, FigureKind::Signed)
 }
 
-/// An arena for all the races, with standard armies and room for `extra` more in any modifier.
-fn league(rules: &Rules, races: &[Race], score: Score, extra: i32) -> Result<Arena> {
-    let setting = Setting::new(rules, [Muster::standard(rules), Muster::standard(rules)])?;
-    Arena::new(setting, score, modifier_range(races.iter().map(|race| &race.modifiers), extra))
-}
-
-/// Rows for how far each price moves a figure, and a sentence on the one that moves it most.
-fn sensitivity(
-    answer: &mut Answer,
-    subject: &str,
-    swings: &[Swing<f64>],
-    find_flip: impl FnOnce(&Swing<f64>) -> Result<Option<f64>>,
-) -> Result<Option<(&'static str, Option<f64>)>> {
+/// Adds rows for how far each price moves a figure, and returns the swing that moves it most, if any does.
+fn widest_swing<'a>(answer: &mut Answer, swings: &'a [Swing<f64>]) -> Option<&'a Swing<f64>> {
     let size = |swing: &Swing<f64>| (swing.results[1] - swing.results[0]).abs();
     for swing in swings {
         answer.row("price_swing", swing.priced.id(), Figure::number(size(swing)));
     }
-    let Some(most) = swings.iter().max_by(|a, b| size(a).total_cmp(&size(b))).filter(|most| size(most) > 1e-6) else {
-        return Ok(None);
-    };
-    let (name, flip) = (most.priced.id(), find_flip(most)?);
+    swings.iter().max_by(|a, b| size(a).total_cmp(&size(b))).filter(|widest| size(widest) > 1e-6)
+}
+
+/// Says what the price that matters most does to `subject`, and where it turns the verdict round.
+fn note_swing(answer: &mut Answer, subject: &str, swing: &Swing<f64>, flip: Option<f64>) {
+    let name = swing.priced.id();
     if let Some(price) = flip {
         answer.row("flip_price", name, Figure::number(price));
     }
     answer.note(format!(
         "The price that matters most is {name}: from {} to {} it takes {subject} from {} to {} VP, and {}.",
-        most.prices[0],
-        most.prices[1],
-        signed(most.results[0]),
-        signed(most.results[1]),
+        swing.prices[0],
+        swing.prices[1],
+        signed(swing.results[0]),
+        signed(swing.results[1]),
         flip.map_or("the verdict never flips".into(), |price| format!("the verdict flips at {}", words::number(price)))
     ));
-    Ok(Some((name, flip)))
 }

@@ -1,21 +1,26 @@
 use itertools::Itertools;
-use rayon::prelude::*;
 
-use super::{RULINGS, Scoring, TOPIC, league, signed, unit};
+use super::{RULINGS, Scoring, TOPIC, proposal, signed, unit};
 use crate::answer::{Answer, Cell, Mark, Panel, words};
 use crate::chance::{Engine, Figure, FigureKind, Stream};
-use crate::error::Result;
-use crate::game::strategy::allocation::{Allocation, Arena, Market, Score};
-use crate::game::strategy::standings::{draw_prices, spread};
-use crate::game::strategy::tuning::{Judge, Move, Search, apply};
-use crate::input::numbers::whole;
+use crate::error::{Error, Result, ensure};
+use crate::game::strategy::pregame::Setting;
+use crate::input::numbers::{measure, whole};
+use crate::limits;
 use crate::questions::{Context, Job, Question};
-use crate::rules::Race;
-use crate::rules::strategy::Strategy;
+use crate::rules::strategy::{PriceList, Strategy};
+use crate::rules::{Race, Rules};
+use crate::study::allocation::{AllocationGame, RaceDice, Score};
+use crate::study::payoffs::PayoffTables;
+use crate::study::sensitivity::draw_prices;
+use crate::study::standings::spread;
+use crate::study::tuning::{Bounds, Edits, Move, Search, SolvedPairings, apply};
 
 /// Fresh draws are cheap beside the search, so the result is judged on more of them.
 const FRESH_FOR_EACH_TUNED: usize = 4;
 const FEWEST_SAFE_DRAWS: usize = 32;
+/// The search keeps the payoffs of all its price lists in memory.
+const MOST_TABLE_BYTES: usize = 2_000_000_000;
 
 /// The smallest edit to the racial modifiers that balances them
 #[derive(clap::Parser)]
@@ -23,9 +28,21 @@ pub struct Tune {
     /// The most dice to move; a move shifts one die between two strategies of a race
     #[arg(long, value_name = "N", default_value = "8", value_parser = whole(0, 40))]
     moves: i32,
+    /// Stop at the fewest moves that bring the spread within this
+    #[arg(long, value_name = "VP", value_parser = measure)]
+    within: Option<f64>,
     /// A race to leave alone; repeatable
     #[arg(long, value_name = "RACE", value_delimiter = ',')]
     lock: Vec<String>,
+    /// The least that a modifier may be, as chaos.attack=2; repeatable
+    #[arg(long, value_name = "BOUND", value_delimiter = ',')]
+    least: Vec<String>,
+    /// The most that a modifier may be, as orcs.attack=1; repeatable
+    #[arg(long, value_name = "BOUND", value_delimiter = ',')]
+    most: Vec<String>,
+    /// Let races that differ end up with the same modifiers
+    #[arg(long)]
+    allow_twins: bool,
     #[command(flatten)]
     scoring: Scoring,
     /// Price lists to tune on; 0 for the stated prices alone
@@ -43,159 +60,232 @@ impl Question for Tune {
     fn prepare(self, &Context { rules, .. }: &Context) -> Result<Job> {
         let mut answer = Answer::default();
         let (races, score) = (rules.all_races(), self.scoring.read(&mut answer)?);
-        let locked: Vec<Race> = self.lock.iter().map(|name| rules.race(name)).try_collect()?;
-        let free = races
-            .iter()
-            .positions(|race| !locked.contains(race) && race.modifiers.iter().any(|&dice| dice > 0))
-            .collect();
         let draws = if score == Score::Vp { self.price_draws as usize } else { 0 };
-        // A race may gather its dice into one strategy.
-        let gathered =
-            races.iter().map(|race| race.modifiers.iter().map(|&dice| dice.max(0)).sum::<i32>()).max().unwrap_or(0);
-        let most = races.iter().flat_map(|race| race.modifiers).max().unwrap_or(0).max(0);
-        let arena = league(rules, &races, score, (gathered - most).min(self.moves))?;
+        let most_moves = self.moves as usize;
         answer.describe(format!("up to {}", words::count(self.moves, "move")));
-        answer
-            .story
-            .case
-            .extend((!locked.is_empty()).then(|| format!("{} locked", words::list(locked.iter().map(Race::label)))));
+        let bounds = self.bounds(rules, &races, &mut answer)?;
+        let edits = Edits::new(rules, &races, &bounds, self.allow_twins, most_moves)?;
+
+        // A race may gather all its dice into one strategy.
+        let positive = |race: &Race| race.modifiers.map(|dice| dice.max(0));
+        let gathered = races.iter().map(|race| positive(race).iter().sum::<i32>()).max().unwrap_or(0);
+        let highest = races.iter().flat_map(positive).max().unwrap_or(0);
+        let extra = (gathered - highest).min(self.moves);
+        let game = AllocationGame::new(Setting::standard(rules)?, score, &edits.original, extra)?;
+        let most_draws = MOST_TABLE_BYTES / game.most_bytes_a_price_list();
+        ensure!(draws <= most_draws, "these rules leave memory for --price-draws {most_draws} at most; give that");
+
         if score == Score::Vp && draws < FEWEST_SAFE_DRAWS {
             answer.caveat(format!(
                 "A table tuned on fewer than {FEWEST_SAFE_DRAWS} price draws often does badly at other prices."
             ));
         }
-        Ok(Box::new(move |engine| Tuner { arena, races, draws }.tell(answer, free, self.moves as usize, engine)))
+        let asked = Asked { game, races, edits, most_moves, within: self.within, draws };
+        Ok(Box::new(move |engine| asked.tell(answer, engine)))
     }
 }
 
-struct Tuner {
-    arena: Arena,
+impl Tune {
+    /// By race.
+    fn bounds(&self, rules: &Rules, races: &[Race], answer: &mut Answer) -> Result<Vec<Bounds>> {
+        let index_of = |name: &str| {
+            let named = rules.race(name)?;
+            Ok::<_, Error>(races.iter().position(|race| race.id == named.id).expect("it is one of all the races"))
+        };
+        let mut bounds = vec![Bounds::default(); races.len()];
+        let locked: Vec<usize> = self.lock.iter().map(|name| index_of(name)).try_collect()?;
+        locked.iter().for_each(|&race| bounds[race].is_locked = true);
+        if !locked.is_empty() {
+            answer.describe(format!("{} locked", words::list(locked.iter().map(|&race| races[race].label()))));
+        }
+        for (which, texts) in [("least", &self.least), ("most", &self.most)] {
+            for text in texts {
+                let (race, strategy, dice) = read_bound(text).map_err(|error| error.at(format!("--{which} {text}")))?;
+                let (race, place) = (index_of(race)?, strategy as usize);
+                let Bounds { least, most, .. } = &mut bounds[race];
+                // Of two bounds on one modifier, the tighter holds.
+                if which == "least" {
+                    least[place] = least[place].max(Some(dice));
+                } else {
+                    most[place] = Some(most[place].map_or(dice, |earlier| earlier.min(dice)));
+                }
+                answer.describe(format!("{} at {which} {dice:+} in {}", races[race].label(), strategy.title()));
+            }
+        }
+        answer.story.case.extend(self.allow_twins.then(|| "twins allowed".into()));
+        Ok(bounds)
+    }
+}
+
+/// Reads `chaos.attack=2`, or the rules key `races.chaos.attack=2`.
+fn read_bound(text: &str) -> Result<(&str, Strategy, i32)> {
+    let misspelt = || Error::refused("write a bound as RACE.STRATEGY=N, such as chaos.attack=2");
+    let (key, dice) = text.split_once('=').ok_or_else(misspelt)?;
+    let (race, strategy) = key.trim().trim_start_matches("races.").rsplit_once('.').ok_or_else(misspelt)?;
+    Ok((race, Strategy::named(strategy)?, whole(-limits::DICE, limits::DICE)(dice.trim()).map_err(Error::refused)?))
+}
+
+struct Asked {
+    game: AllocationGame,
     races: Vec<Race>,
+    edits: Edits,
+    most_moves: usize,
+    within: Option<f64>,
     draws: usize,
 }
 
-impl Tuner {
-    fn markets(&self, draws: usize, stream: &mut Stream) -> Result<Vec<Market<'_>>> {
-        let rules = &self.arena.setting.rules;
-        let lists = if draws == 0 { vec![rules.stated_prices()] } else { draw_prices(rules, draws, stream) };
-        lists.into_par_iter().map(|prices| self.arena.market(prices)).collect()
+/// One table's standings, by price list and then race.
+type Standings = Vec<Vec<f64>>;
+
+impl Asked {
+    fn price_lists(&self, draws: usize, stream: &mut Stream) -> Vec<PriceList> {
+        let rules = &self.game.setting.rules;
+        if draws == 0 { vec![rules.stated_prices()] } else { draw_prices(rules, draws, stream) }
     }
 
-    fn mean(&self, samples: &[f64]) -> Figure {
-        if self.draws == 0 { Figure::number(samples[0]) } else { Figure::mean_of(samples) }
+    fn mean(&self, samples: impl Iterator<Item = f64>) -> Figure {
+        let samples = samples.collect_vec();
+        if self.draws == 0 { Figure::number(samples[0]) } else { Figure::mean_of(&samples) }
     }
 
-    fn tell(&self, mut answer: Answer, free: Vec<usize>, most_moves: usize, engine: Engine) -> Result<Answer> {
-        let table = self.races.iter().map(|race| race.modifiers).collect_vec();
+    fn mean_spread(&self, standings: &Standings) -> Figure {
+        self.mean(standings.iter().map(|by_race| spread(by_race)))
+    }
+
+    /// The standings of each table under each price list. Only one list's payoffs are in memory at a time.
+    fn standings(&self, tables: &[Vec<RaceDice>], lists: &[PriceList], engine: Engine) -> Result<Vec<Standings>> {
+        let at_prices = |engine: Engine, &prices: &PriceList| {
+            let payoffs = [PayoffTables::new(&self.game, prices)?];
+            let mut solved = SolvedPairings::new(&payoffs);
+            let by_table = tables.iter().map(|table| Ok(solved.standings(table)?.concat())).collect::<Result<Vec<_>>>();
+            engine.advance();
+            by_table
+        };
+        let by_list: Vec<_> = engine.each(lists, at_prices).into_iter().try_collect()?;
+        Ok((0..tables.len()).map(|table| by_list.iter().map(|by_table| by_table[table].clone()).collect()).collect())
+    }
+
+    /// With `--within`, it allows one more move at a time until the spread is narrow enough on the `fresh` prices.
+    fn find_moves(&self, fresh: &[PriceList], engine: Engine) -> Result<Vec<Move>> {
         let mut stream = Stream::new(engine.seed, 1);
-        let moves = Search { table: &table, free, most_moves }.run(
-            &mut Judge::new(&self.markets(self.draws, &mut stream)?),
-            &mut stream,
-            engine,
-        )?;
-        let tables = (0..=moves.len()).map(|made| apply(&table, &moves[..made])).collect_vec();
-        let fresh = self.markets(FRESH_FOR_EACH_TUNED * self.draws, &mut Stream::new(engine.seed, 2))?;
-        let mut judge = Judge::new(&fresh);
-        let standings: Vec<_> = tables.iter().map(|table| judge.standings(table)).try_collect()?;
-        let spreads = standings
-            .iter()
-            .map(|by_market| self.mean(&by_market.iter().map(|market| spread(market)).collect_vec()))
-            .collect_vec();
-        let stated = self.markets(0, &mut stream)?;
-        let mut judge = Judge::new(&stated);
-        let at_stated = [judge.standings(&table)?.concat(), judge.standings(&tables[moves.len()])?.concat()];
+        let lists = self.price_lists(self.draws, &mut stream);
+        let unseen = engine.portion(0.0);
+        let payoffs: Vec<_> =
+            unseen.each(&lists, |_, &prices| PayoffTables::new(&self.game, prices)).into_iter().try_collect()?;
+        let mut search = Search::new(&self.edits, SolvedPairings::new(&payoffs))?;
+        let Some(within) = self.within else { return search.run(self.most_moves, &mut stream, engine) };
 
-        let (score, [before, after]) = (self.arena.score, [spreads[0], spreads[moves.len()]]);
+        let allowances = self.edits.moves_to(&self.edits.start).len()..=self.most_moves;
+        let mut bar = engine.in_steps(allowances.clone().count());
+        let mut moves = Vec::new();
+        for allowance in allowances {
+            moves = search.run(allowance, &mut stream, unseen)?;
+            bar.advance();
+            let fresh_standings = self.standings(&[apply(&self.edits.original, &moves)], fresh, unseen)?;
+            if self.mean_spread(&fresh_standings[0]).best() <= within {
+                break;
+            }
+        }
+        Ok(moves)
+    }
+
+    fn tell(&self, mut answer: Answer, engine: Engine) -> Result<Answer> {
+        let (rules, score) = (&self.game.setting.rules, self.game.score);
+        let fresh = self.price_lists(FRESH_FOR_EACH_TUNED * self.draws, &mut Stream::new(engine.seed, 2));
+        let moves = self.find_moves(&fresh, engine.portion(0.75))?;
+        let tables = (0..=moves.len()).map(|made| apply(&self.edits.original, &moves[..made])).collect_vec();
+        let tuned = &tables[moves.len()];
+        let drawn = self.standings(&tables, &fresh, engine.portion(0.24))?;
+        let spreads = drawn.iter().map(|standings| self.mean_spread(standings)).collect_vec();
+        let stated =
+            self.standings(&[tables[0].clone(), tuned.clone()], &[rules.stated_prices()], engine.portion(0.01))?;
+        let stated = [&stated[0][0][..], &stated[1][0][..]];
+
+        let [before, after] = [spreads[0], spreads[moves.len()]];
         answer.start_case(&[("race", &""), ("score", &score.id())]);
-        for (index, when) in ["before", "after"].into_iter().enumerate() {
-            answer.row("spread", when, [before, after][index]);
-            answer.row("stated_spread", when, Figure::number(spread(&at_stated[index])));
+        for (when, drawn, stated) in [("before", before, stated[0]), ("after", after, stated[1])] {
+            answer.row("spread", when, drawn);
+            answer.row("stated_spread", when, Figure::number(spread(stated)));
         }
         answer.headline("spread after", format!("the spread after tuning, in {}", unit(score)), after);
         answer.headline("spread before", "the spread before tuning", before);
-        self.steps(&mut answer, &moves, &spreads);
-        self.races(&mut answer, &at_stated, [&standings[0], &standings[moves.len()]], &tables[moves.len()]);
-        answer.proposal = Some(self.house_rules(&tables[moves.len()], &moves));
-
-        let basis = if self.draws > 0 { " on fresh price draws" } else { "" };
+        let described = (1..).zip(&moves).map(|(number, shift)| self.describe(number, shift)).collect_vec();
+        show_steps(&mut answer, &described, &spreads);
+        self.show_races(&mut answer, stated, [&drawn[0], &drawn[moves.len()]], tuned);
+        answer.proposal = Some(proposal::house_rules(rules, &self.races, tuned, &described)?);
         if self.draws > 0 {
-            let [old, new] = at_stated.each_ref().map(|standings| words::number(spread(standings)));
-            answer.note(format!("Tuned on {} price draws and judged on {} fresh ones. At the stated prices the spread goes from {old} to {new} VP.", self.draws, fresh.len()));
+            let [old, new] = stated.map(|standings| words::number(spread(standings)));
+            answer.note(format!(
+                "Tuned on {} price draws and judged on {} fresh ones. At the stated prices the spread goes from {old} \
+                 to {new} VP.",
+                self.draws,
+                fresh.len()
+            ));
         }
-        Ok(answer.conclude(match moves.len() {
-            0 => format!("No allowed move narrows the spread of {before} {}.", unit(score)),
-            count => {
-                let (verb, left) = (if after.best() < before.best() { "cuts" } else { "takes" }, words::brief(&Figure::known(after.best() / before.best(), FigureKind::Chance)));
-                format!("Moving {} {verb} the spread between the races from {before} to {after} {}{basis}, leaving {left} of it.", words::count(count as i64, "die"), unit(score))
-            }
-        }))
+        Ok(answer.conclude(self.finding(moves.len(), before, after)))
     }
 
-    fn describe(&self, shift: &Move) -> String {
+    fn finding(&self, moves: usize, before: Figure, after: Figure) -> String {
+        let unit = unit(self.game.score);
+        let is_within = self.within.map(|within| after.best() <= within);
+        let target = words::number(self.within.unwrap_or_default());
+        if moves == 0 && is_within == Some(true) {
+            return format!("No die need move: the spread of {before} {unit} is already within {target}.");
+        }
+        if moves == 0 {
+            return format!("No allowed move narrows the spread of {before} {unit}.");
+        }
+        let is_cut = after.best() < before.best();
+        let left = || words::brief(&Figure::known(after.best() / before.best(), FigureKind::Chance));
         format!(
-            "{}: {} to {}",
-            self.races[shift.race].label(),
-            Strategy::ALL[shift.from].title(),
-            Strategy::ALL[shift.to].title()
+            "Moving {} {} the spread between the races from {before} to {after} {unit}{}{}.{}",
+            words::count(moves as i64, "die"),
+            if is_cut { "cuts" } else { "takes" },
+            if self.draws > 0 { " on fresh price draws" } else { "" },
+            if is_cut { format!(", leaving {} of it", left()) } else { String::new() },
+            match is_within {
+                Some(true) => format!(" No smaller edit was found that gets within {target}."),
+                Some(false) => format!(" That is not within {target}; allow more --moves, or a wider spread."),
+                None => String::new(),
+            }
         )
     }
 
-    fn steps(&self, answer: &mut Answer, moves: &[Move], spreads: &[Figure]) {
-        let mut panel =
-            Panel::new(Mark::Bars, "The spread after each move; stop wherever you like", "move a die", ["spread"]);
-        let labels = moves.iter().enumerate().map(|(index, shift)| format!("{}. {}", index + 1, self.describe(shift)));
-        for (made, (label, &spread)) in std::iter::once("none".into()).chain(labels).zip(spreads).enumerate() {
-            panel.add(label, [answer.row("spread_by_moves", made, spread)]);
-        }
-        answer.show(panel);
+    fn describe(&self, number: usize, shift: &Move) -> String {
+        let [from, to] = [shift.from, shift.to].map(|strategy| Strategy::ALL[strategy].title());
+        format!("{number}. {}: {from} to {to}", self.races[shift.race].label())
     }
 
-    fn races(&self, answer: &mut Answer, stated: &[Vec<f64>; 2], drawn: [&Vec<Vec<f64>>; 2], tuned: &[Allocation]) {
-        let mut panel =
-            Panel::new(Mark::Bars, "Standings at the stated prices", "race", ["before", "after", "new modifiers"])
-                .drawing(2);
+    /// `stated` and `drawn` each hold the standings before, then after.
+    fn show_races(&self, answer: &mut Answer, stated: [&[f64]; 2], drawn: [&Standings; 2], tuned: &[RaceDice]) {
+        let columns = ["before", "after", "new modifiers"];
+        let mut panel = Panel::new(Mark::Bars, "Standings at the stated prices", "race", columns).drawing(2);
         for (index, race) in self.races.iter().enumerate() {
-            answer.start_case(&[("race", &race.id), ("score", &self.arena.score.id())]);
-            let standings = [0, 1].map(|when| {
-                let name = ["before", "after"][when];
-                answer.row(
-                    "mean_standing",
-                    name,
-                    self.mean(&drawn[when].iter().map(|market| market[index]).collect_vec())
-                        .with_kind(FigureKind::Signed),
-                );
-                Cell::from(answer.row("standing", name, signed(stated[when][index])))
-            });
-            for (strategy, dice) in Strategy::ALL.into_iter().zip(tuned[index]) {
+            answer.start_case(&[("race", &race.id), ("score", &self.game.score.id())]);
+            let mut cells = Vec::new();
+            for (when, stated, drawn) in itertools::izip!(["before", "after"], stated, drawn) {
+                let mean = self.mean(drawn.iter().map(|by_race| by_race[index]));
+                answer.row("mean_standing", when, mean.with_kind(FigureKind::Signed));
+                cells.push(Cell::from(answer.row("standing", when, signed(stated[index]))));
+            }
+            let modifiers = Strategy::ALL.into_iter().zip(tuned[index].modifiers);
+            for (strategy, dice) in modifiers.clone() {
                 answer.row("modifier", strategy.id(), Figure::number(dice));
             }
-            let modifiers = Strategy::ALL
-                .into_iter()
-                .zip(tuned[index])
-                .filter(|pair| pair.1 != 0 && tuned[index] != race.modifiers);
-            panel.add(
-                race.label(),
-                standings.into_iter().chain([modifiers
-                    .map(|(strategy, dice)| format!("{} {dice:+}", strategy.title()))
-                    .join(", ")
-                    .into()]),
-            );
+            let shown = modifiers.filter(|&(_, dice)| dice != 0 && tuned[index].modifiers != race.modifiers);
+            cells.push(shown.map(|(strategy, dice)| format!("{} {dice:+}", strategy.title())).join(", ").into());
+            panel.add(race.label(), cells);
         }
         answer.show(panel.ranked());
     }
+}
 
-    fn house_rules(&self, tuned: &[Allocation], moves: &[Move]) -> String {
-        let mut text = "# Racial modifiers proposed by `warodds tune`. Use them with --rules, or see their effect with --compare.\n".to_owned();
-        text.extend(
-            moves.iter().enumerate().map(|(index, shift)| format!("# {}. {}\n", index + 1, self.describe(shift))),
-        );
-        for (race, row) in self.races.iter().zip(tuned).filter(|(race, row)| race.modifiers != **row) {
-            let key = if race.id.contains('+') { format!("\"{}\"", race.id) } else { race.id.clone() };
-            text += &format!(
-                "\n[races.{key}]\n{}\n",
-                Strategy::IDS.iter().zip(row).map(|(strategy, dice)| format!("{strategy} = {dice}")).join("\n")
-            );
-        }
-        text
+fn show_steps(answer: &mut Answer, moves: &[String], spreads: &[Figure]) {
+    let title = "The spread after each move; stop wherever you like";
+    let mut panel = Panel::new(Mark::Bars, title, "move a die", ["spread"]);
+    let labels = std::iter::once("none").chain(moves.iter().map(String::as_str));
+    for (made, (label, &spread)) in labels.zip(spreads).enumerate() {
+        panel.add(label, [answer.row("spread_by_moves", made, spread)]);
     }
+    answer.show(panel);
 }

@@ -1,7 +1,7 @@
-use super::TOPIC;
+use super::{TOPIC, die_words};
 use crate::answer::Answer;
 use crate::error::Result;
-use crate::game::strategy::length::TURNS;
+use crate::game::strategy::length::Turns;
 use crate::questions::{Context, Job, Question, job};
 
 /// How many turns a game lasts
@@ -17,11 +17,11 @@ impl Question for Length {
         let length = *context.rules.length;
         job(move |engine| {
             let (odds, mut answer) = (engine.run(&length), Answer::default());
-            let panel = answer.distribution("turns", &odds, TURNS, "turns");
-            let mean = answer.single("mean_turns", odds.mean(TURNS));
+            let panel = answer.distribution("turns", &odds, Turns, "turns");
+            let mean = answer.single("mean_turns", odds.mean(Turns));
             let usual = mean.best().floor() as i32;
-            let near_mean = odds.chance(TURNS, |turns| turns == usual || turns == usual + 1);
-            answer.describe(format!("{}d6 added to the tally each turn", length.dice));
+            let near_mean = odds.chance(Turns, |turns| turns == usual || turns == usual + 1);
+            answer.describe(format!("{} added to the tally each turn", die_words::dice(length.dice, length.die)));
             answer.describe(format!("the game ends at {}", length.target));
             answer.headline("mean turns", "the average game's length in turns", mean);
             answer.show(panel);

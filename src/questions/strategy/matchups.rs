@@ -6,7 +6,7 @@ use super::{Pools, TOPIC};
 use crate::answer::{Answer, Mark, Panel, words};
 use crate::chance::Figure;
 use crate::error::Result;
-use crate::game::strategy::contest::{Contest, MARGIN};
+use crate::game::strategy::contest::{Contest, Margin};
 use crate::input::names;
 use crate::questions::shapes::signs;
 use crate::questions::{Context, Job, Question, job};
@@ -40,7 +40,7 @@ impl Question for Matchups {
         job(move |engine| {
             // Many pairings roll the same dice.
             let distinct = contests.iter().copied().unique().collect_vec();
-            let odds = engine.each(&distinct, |engine, contest| signs(&engine.run(contest), MARGIN));
+            let odds = engine.each(&distinct, |engine, contest| signs(&engine.run(contest), Margin));
             let results: HashMap<_, _> = distinct.into_iter().zip(odds).collect();
 
             let mut answer = Answer::default();

@@ -2,11 +2,13 @@
 
 mod army;
 mod contest;
+pub mod die_words;
 mod length;
 mod matchups;
 mod objectives;
 mod pregame;
 mod reserves;
+pub mod uncovered;
 
 pub use army::Army;
 pub use contest::Contest;
@@ -20,7 +22,7 @@ use crate::answer::words;
 use crate::input::numbers::whole;
 use crate::limits;
 
-const TOPIC: &str = "Strategy & Objectives";
+pub const TOPIC: &str = "Strategy & Objectives";
 
 /// Pool dice spent on a single strategy.
 #[derive(clap::Args, Clone, Copy)]

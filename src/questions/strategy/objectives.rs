@@ -4,11 +4,12 @@ use super::TOPIC;
 use crate::answer::{Answer, words};
 use crate::chance::FigureKind;
 use crate::error::{Result, ensure, refuse};
-use crate::game::strategy::objectives::{Ending, GRADES, OBJECTIVE_LEAD, Objective, Score};
+use crate::game::strategy::objectives::{Casualties, Ending, Grade, Objective, ObjectiveLead, Score};
 use crate::input::names;
 use crate::input::numbers::{measure, whole};
 use crate::questions::shapes::bars;
 use crate::questions::{Context, Job, Question, job};
+use crate::side::Side;
 
 /// How the objective dice grade a victory
 #[derive(clap::Parser)]
@@ -60,10 +61,15 @@ fn describe(score: &Score, subject: &str) -> String {
     } else {
         words::list(score.holds.iter().map(|objective| objective.id()))
     };
+    let casualties = score.casualties;
     let deeds = [
-        Some(score.broken.map_or(format!("held {holds}"), |points| format!("broke an army with {points} points left"))),
-        (score.destroyed > 0.0).then(|| format!("destroyed {} points", score.destroyed)),
-        (score.reduced > 0.0).then(|| format!("cut {} points to one stand", score.reduced)),
+        Some(
+            casualties
+                .broken
+                .map_or(format!("held {holds}"), |points| format!("broke an army with {points} points left")),
+        ),
+        (casualties.destroyed > 0.0).then(|| format!("destroyed {} points", casualties.destroyed)),
+        (casualties.reduced > 0.0).then(|| format!("cut {} points to one stand", casualties.reduced)),
     ];
     format!("{subject} {}", deeds.into_iter().flatten().join(", "))
 }
@@ -83,30 +89,26 @@ impl Question for Objectives {
             self.broke.is_none() || self.opponent_broke.is_none(),
             "only one army can break; give --broke or --opponent-broke"
         );
-        let scores = [
-            Score { holds: held, destroyed: self.destroyed, reduced: self.reduced, broken: self.broke },
-            Score {
-                holds: opposed,
-                destroyed: self.opponent_destroyed,
-                reduced: self.opponent_reduced,
-                broken: self.opponent_broke,
-            },
-        ];
+        let inflicted = Casualties { destroyed: self.destroyed, reduced: self.reduced, broken: self.broke };
+        let suffered = Casualties {
+            destroyed: self.opponent_destroyed,
+            reduced: self.opponent_reduced,
+            broken: self.opponent_broke,
+        };
+        let scores = [Score { holds: held, casualties: inflicted }, Score { holds: opposed, casualties: suffered }];
         let (ending, lead) = (Ending::new(context.rules, &scores, self.lead.into()), self.lead);
         job(move |engine| {
             let (odds, mut answer) = (engine.run(&ending), Answer::default());
             let holds = scores.each_ref().map(|score| score.holds.iter().map(|objective| objective.id()).join(","));
             answer.start_case(&[("hold", &holds[0]), ("opponent_hold", &holds[1]), ("lead", &lead)]);
-            let among = |grades: std::ops::Range<usize>| {
-                odds.chance(OBJECTIVE_LEAD, |lead| grades.contains(&ending.grade(lead)))
-            };
-            let results = answer.results("result", [among(0..3), among(3..4), among(4..7)]);
-            let grade = |(index, name): (usize, &str)| {
-                (names::spoken(name), answer.bin("grade", name, among(index..index + 1)))
-            };
-            let grades = GRADES.into_iter().enumerate().map(grade).collect_vec();
+            let won_by = |winner| odds.chance(ObjectiveLead, |lead| ending.grade(lead).winner() == winner);
+            let results = answer.results("result", [Some(Side::First), None, Some(Side::Second)].map(won_by));
+            let grades = Grade::ALL.map(|grade| {
+                let chance = odds.chance(ObjectiveLead, |lead| ending.grade(lead) == grade);
+                (names::spoken(grade.id()), answer.bin("grade", grade.id(), chance))
+            });
             let mean =
-                odds.mean_of(OBJECTIVE_LEAD, |lead| ending.fixed_lead + f64::from(lead)).with_kind(FigureKind::Signed);
+                odds.mean_of(ObjectiveLead, |lead| ending.fixed_lead + f64::from(lead)).with_kind(FigureKind::Signed);
             answer.single("mean_lead", mean);
 
             answer.story.case.extend([describe(&scores[0], "you"), describe(&scores[1], "the opponent")]);
@@ -115,7 +117,7 @@ impl Question for Objectives {
             answer.headline("massacre", "your chance of a massacre", grades[0].1);
             answer.headline("mean lead", "your average lead in VP", mean);
             answer.show(bars("", "grade", &grades));
-            if odds.values(OBJECTIVE_LEAD).len() == 1 {
+            if odds.values(ObjectiveLead).len() == 1 {
                 answer.note("Nobody holds an objective, so no dice are rolled. Try --hold near --opponent-hold mid.");
             }
             answer.conclude(format!(

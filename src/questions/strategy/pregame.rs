@@ -1,21 +1,25 @@
-use super::TOPIC;
+use std::collections::BTreeMap;
+
+use super::{TOPIC, die_words, uncovered};
 use crate::answer::{Answer, Mark, Panel, for_side, words};
-use crate::chance::{Figure, FigureKind, Odds};
+use crate::chance::{Engine, Figure, FigureKind, Odds};
 use crate::error::Result;
-use crate::game::strategy::pregame::{self, Measure, SHOWN_TURNS, gauge};
+use crate::game::strategy::contest::{Allocation, Contest, WIDEST_PRINTED_ATTACK};
+use crate::game::strategy::pregame::{self, ExactPregame, Measure, PregameMetric, SHOWN_TURNS, Setting};
 use crate::input::names;
 use crate::questions::sides::{Sides, allocation, allocation_id, allocation_words, labels};
-use crate::questions::{Context, Job, Question, job};
+use crate::questions::{Context, Job, Question};
 use crate::rules::Race;
-use crate::rules::strategy::{EffectKind, Strategy};
+use crate::rules::strategy::{EffectKind, Role, Strategy};
 use crate::side::Side;
+use crate::study;
 
 /// The whole pre-battle procedure, and what it costs each army
 #[derive(clap::Parser)]
 pub struct Pregame {
     #[command(flatten)]
     sides: Sides,
-    /// Your pool, as attack=4,comms=6 or as seven numbers, 2,1,1,2,1,2,1
+    /// Your pool, as attack=4,comms=6 or 2,1,1,2,1,2,1; `best` for the mix that `solve` gives
     #[arg(long, value_name = "DICE", default_value = "none")]
     pool: String,
     /// The opponent's pool
@@ -23,30 +27,53 @@ pub struct Pregame {
     opponent_pool: String,
 }
 
+/// The arguments, read and checked.
+pub struct Asked {
+    pub races: [Race; 2],
+    setting: Setting,
+    /// `None` for a side that plays its best mix.
+    pub pools: [Option<Allocation>; 2],
+}
+
 impl Pregame {
-    pub fn load(&self, context: &Context) -> Result<([Race; 2], pregame::Pregame, Answer)> {
+    /// The arguments, with an answer that already describes them.
+    pub fn load(&self, context: &Context) -> Result<(Asked, Answer)> {
         let (races, setting, mut answer) = self.sides.load(context)?;
-        let pools = [
-            allocation(context.rules, "--pool", &self.pool)?,
-            allocation(context.rules, "--opponent-pool", &self.opponent_pool)?,
-        ];
-        let ids = pools.each_ref().map(allocation_id);
+        let read = |flag: &str, text: &str| {
+            (names::id(text) != "best").then(|| allocation(context.rules, flag, text)).transpose()
+        };
+        let pools = [read("--pool", &self.pool)?, read("--opponent-pool", &self.opponent_pool)?];
+        Contest::all(context.rules, races.each_ref(), pools.map(Option::unwrap_or_default))?;
+        let ids = pools.map(|pool| pool.as_ref().map_or("best".into(), allocation_id));
         answer.start_case(&[
             ("race", &races[0].id),
             ("opponent", &races[1].id),
             ("pool", &ids[0]),
             ("opponent_pool", &ids[1]),
         ]);
-        let spent = |side: usize| {
-            if pools[side].iter().filter(|&&dice| dice > 0).count() > 3 {
-                format!("pool {}", ids[side])
-            } else {
-                allocation_words(&pools[side])
+        let [own, other] = pools.map(|pool| match pool {
+            None => "the best mix of pools".into(),
+            Some(pool) if pool.iter().filter(|&&dice| dice > 0).count() > 3 => format!("pool {}", allocation_id(&pool)),
+            Some(pool) => allocation_words(&pool),
+        });
+        answer.story.case.extend([own, format!("against {other}")]);
+        answer.story.case.extend(die_words::of_races(context.rules, races.each_ref()));
+        Ok((Asked { races, setting, pools }, answer))
+    }
+}
+
+impl Asked {
+    /// Solves the allocation game first, if a side is to play its best mix.
+    pub fn procedure(&self) -> Result<pregame::Pregame> {
+        let races = self.races.each_ref();
+        let mut mixes =
+            if self.pools.contains(&None) { study::best_pools(&self.setting, races)? } else { Default::default() };
+        for side in Side::BOTH {
+            if let Some(pool) = self.pools[side] {
+                mixes[side] = vec![(pool, 1.0)];
             }
-        };
-        answer.story.case.extend([spent(0), format!("against {}", spent(1))]);
-        let pregame = pregame::Pregame::new(setting, races.each_ref(), pools)?;
-        Ok((races, pregame, answer))
+        }
+        pregame::Pregame::new(self.setting.clone(), races, &mixes)
     }
 }
 
@@ -54,140 +81,162 @@ impl Question for Pregame {
     const NAME: &str = "pregame";
     const TOPIC: &str = TOPIC;
     const EXAMPLE: &str = "chaos empire --pool attack=4,scouts=6";
-    const RULINGS: &[&str] = &["attack_tie", "last_turn"];
+    const RULINGS: &[&str] = &["attack_tie", "attack_winner", "last_turn", "edition"];
 
     fn prepare(self, context: &Context) -> Result<Job> {
-        let (races, pregame, answer) = self.load(context)?;
-        job(move |engine| {
-            let (odds, outlook) = rayon::join(|| pregame.simulate(engine), || pregame.outlook());
-            let (exact, amounts) = outlook.map(|outlook| (outlook.tally, outlook.amounts)).unzip();
-            let amount = |gauge: usize| {
-                odds.amount(
-                    gauge,
-                    amounts
-                        .as_ref()
-                        .map(|amounts| amounts[&gauge])
-                        .map(|mean| if mean.abs() < 1e-9 { 0.0 } else { mean }),
-                )
-            };
-            let amounts = (0..gauge::of(2, Measure::Effects))
-                .map(|gauge| amounts.as_ref().is_none_or(|known| known.contains_key(&gauge)).then(|| amount(gauge)))
-                .collect();
-            Results { pregame: &pregame, labels: labels(&races), odds: Odds { exact, ..odds }, amounts }
-                .tell(answer, &races)
-        })
+        let (asked, answer) = self.load(context)?;
+        Ok(Box::new(move |engine| Ok(Results::new(&asked, engine)?.tell(answer, &asked.races[Side::First]))))
     }
 }
 
-struct Results<'a> {
-    pregame: &'a pregame::Pregame,
+struct Results {
+    pregame: pregame::Pregame,
     labels: [String; 2],
-    odds: Odds<usize>,
-    /// By gauge.
-    amounts: Vec<Option<Figure>>,
+    odds: Odds<PregameMetric>,
+    /// Empty if the exact engine gave up.
+    exact_amounts: BTreeMap<PregameMetric, f64>,
 }
 
-impl Results<'_> {
-    fn amount(&self, gauge: usize) -> Figure {
-        self.amounts[gauge].expect("every amount has an exact mean, or none has")
+impl Results {
+    fn new(asked: &Asked, engine: Engine) -> Result<Self> {
+        let pregame = asked.procedure()?;
+        let (rolled, exact) = rayon::join(|| pregame.simulate(engine), || ExactPregame::of(&pregame));
+        let (exact, amounts) = exact.map(|exact| (exact.tally, exact.amounts)).unzip();
+        let odds = Odds { trials: engine.trials, rolled, exact };
+        Ok(Self { pregame, labels: labels(&asked.races), odds, exact_amounts: amounts.unwrap_or_default() })
     }
 
-    fn tell(&self, mut answer: Answer, races: &[Race; 2]) -> Answer {
-        let attacks = answer.choices("role", &self.odds, gauge::ATTACKER, ["attacker", "defender"])[0].1;
-        let advantage = answer.single("advantage", self.amount(gauge::ADVANTAGE).with_kind(FigureKind::Signed));
-        let own = words::possessive(&races[0].spoken());
+    fn exact(&self, metric: PregameMetric) -> Option<f64> {
+        self.exact_amounts.get(&metric).map(|&mean| if mean.abs() < 1e-9 { 0.0 } else { mean })
+    }
+
+    fn vp(&self, metric: PregameMetric) -> Figure {
+        self.odds.amount(metric, self.exact(metric)).with_kind(FigureKind::Signed)
+    }
+
+    /// The mean of some of a side's points or units.
+    fn part_of_army(&self, side: Side, measure: Measure) -> Figure {
+        let (army, metric) = (&self.pregame.setting.armies[side], PregameMetric::Of(side, measure));
+        let whole = if measure == Measure::UnitsDestroyed { army.units() } else { army.points() };
+        self.odds.bounded_amount(metric, whole.into(), self.exact(metric))
+    }
+
+    fn tell(&self, mut answer: Answer, race: &Race) -> Answer {
+        let attacks = answer.choices("role", &self.odds, PregameMetric::Attacker, Role::IDS)[0].1;
+        let advantage = answer.single("advantage", self.vp(PregameMetric::Advantage));
+        let own = words::possessive(&race.spoken());
         answer.priced = true;
         answer.headline("advantage", format!("{own} advantage in VP"), advantage);
         answer.headline("attacks", format!("{own} chance to attack"), attacks);
         self.on_table(&mut answer);
-        self.breakdown(&mut answer, advantage);
+        self.by_strategy(&mut answer);
+        self.by_role(&mut answer, &own);
+        self.single_games(&mut answer, advantage);
         self.losses(&mut answer, &own);
         self.effects(&mut answer);
+        self.uncovered_attack(&mut answer);
         let lead = if advantage.best() < 0.0 { "behind" } else { "ahead" };
         let size = advantage.map(|value| value * advantage.best().signum()).with_kind(FigureKind::Number);
-        let starts = words::verb(&races[0].name, "start");
         answer.conclude(format!(
-            "{} {attacks} of the time and {starts} {size} VP {lead} on average.",
-            words::does(&races[0].name, "attack")
+            "{} {attacks} of the time and {} {size} VP {lead} on average.",
+            words::does(&race.name, "attack"),
+            words::verb(&race.name, "start")
         ))
     }
 
     /// Among the games that reach each turn.
     fn on_table(&self, answer: &mut Answer) {
         let setting = &self.pregame.setting;
-        let mut panel = Panel::new(Mark::Lines, "Share of each army's points on the table", "turn", &self.labels);
         let turns = (1..=SHOWN_TURNS).take_while(|&turn| setting.reaches(turn) >= 0.01);
-        for (side, turn) in itertools::iproduct!(0..2, turns) {
-            let (absent, total) = (
-                self.amount(gauge::of(side, Measure::Absent) + turn - 1),
-                f64::from(setting.armies[side].points().max(1)),
-            );
-            if absent.trials > 0 {
-                let share = answer.row(
-                    &for_side(Side::BOTH[side], "on_table"),
-                    turn,
-                    absent.map(|points| (1.0 - points / total).clamp(0.0, 1.0)).with_kind(FigureKind::Chance),
-                );
-                if side == 0 { panel.add(turn, [share]) } else { panel.rows[turn - 1].1[1] = share.into() }
-            }
-        }
+        let [own, other] = Side::BOTH.map(|side| {
+            let total = f64::from(setting.armies[side].points().max(1));
+            let absences = turns.clone().map(|turn| (turn, self.part_of_army(side, Measure::AbsentInTurn(turn))));
+            let add_share = |(turn, absent): (usize, Figure)| {
+                let share = absent.map(|points| (1.0 - points / total).clamp(0.0, 1.0));
+                answer.row(&for_side(side, "on_table"), turn, share.with_kind(FigureKind::Chance))
+            };
+            absences.take_while(|(_, absent)| absent.trials > 0).map(add_share).collect::<Vec<_>>()
+        });
+        let mut panel = Panel::new(Mark::Lines, "Share of each army's points on the table", "turn", &self.labels);
+        itertools::izip!(1.., own, other).for_each(|(turn, own, other)| panel.add(turn, [own, other]));
         answer.show(panel.chart_only());
     }
 
-    fn breakdown(&self, answer: &mut Answer, advantage: Figure) {
-        let mut panel =
-            Panel::new(Mark::Bars, format!("Advantage to {} in VP, by strategy", self.labels[0]), "strategy", ["VP"]);
+    fn by_strategy(&self, answer: &mut Answer) {
+        let title = format!("Advantage to {} in VP, by strategy", self.labels[Side::First]);
+        let mut panel = Panel::new(Mark::Bars, title, "strategy", ["VP"]);
         for strategy in Strategy::ALL {
-            let part = self.amount(gauge::BY_STRATEGY + strategy as usize).with_kind(FigureKind::Signed);
+            let part = self.vp(PregameMetric::AdvantageFrom(strategy));
             panel.add(strategy.title(), [answer.row("advantage_by_strategy", strategy.id(), part)]);
         }
         answer.show(panel);
+    }
 
+    fn by_role(&self, answer: &mut Answer, own: &str) {
+        let mut parts = Vec::new();
+        for role in Role::ALL {
+            let advantage = match self.vp(PregameMetric::AdvantageAs(role)) {
+                // One game gives a mean no interval, so the exact figure then stands alone.
+                Figure { trials: 0 | 1, exact: Some(exact), .. } => Figure::known(exact, FigureKind::Signed),
+                Figure { trials: 0, .. } => continue,
+                rolled => rolled,
+            };
+            answer.row("advantage_by_role", role.id(), advantage);
+            parts.push(format!("{advantage} VP as the {}", role.id()));
+        }
+        answer.note(names::capitalise(&format!("{own} advantage averages {}.", words::list(parts))));
+    }
+
+    /// How far one game strays from the mean.
+    fn single_games(&self, answer: &mut Answer, advantage: Figure) {
         let (width, draw) = (self.pregame.bin_width(), self.pregame.setting.rules.victory.minor);
         let rolled_only = |figure: Figure| Figure { exact: None, ..figure };
-        let middle = |bin: i32| (f64::from(bin) + 0.5 * f64::from(bin.signum())) * width;
+        let from_mean = |bin: i32| (f64::from(bin) + 0.5 * f64::from(bin.signum())) * width - advantage.estimate;
         // The spread itself comes from exact sums; the binned variance lends only its margin of error.
-        let binned = self
-            .odds
-            .mean_of(gauge::ADVANTAGE, |bin| (middle(bin) - advantage.estimate) * (middle(bin) - advantage.estimate));
+        let binned = self.odds.mean_of(PregameMetric::Advantage, |bin| from_mean(bin) * from_mean(bin));
         let variance = advantage.variance();
         let spread = rolled_only(binned).map(|value| (value - binned.estimate + variance).max(0.0).sqrt());
         answer.single("advantage_sd", spread);
-        let beyond = [1.0, -1.0].map(|sign| {
-            rolled_only(self.odds.chance(gauge::ADVANTAGE, |bin| sign * f64::from(bin) * width >= f64::from(draw)))
+        let [ahead, behind] = Side::BOTH.map(|side| {
+            let is_ahead = |bin: i32| f64::from(side.sign() * bin) * width >= f64::from(draw);
+            let chance = rolled_only(self.odds.chance(PregameMetric::Advantage, is_ahead));
+            answer.single(&for_side(side, "ahead_by_a_draw"), chance)
         });
-        for (side, chance) in beyond.into_iter().enumerate() {
-            answer.single(&for_side(Side::BOTH[side], "ahead_by_a_draw"), chance);
-        }
         answer.note(format!(
-            "A single game typically lands {spread} VP from that average. {} {draw} VP or more ahead {} of the time, and as far behind {}.",
-            words::is(&self.labels[0]), beyond[0], beyond[1]
+            "A single game typically lands {spread} VP from the overall average. {} {draw} VP or more ahead {ahead} of \
+             the time, and as far behind {behind}.",
+            words::is(&self.labels[Side::First])
         ));
     }
 
     fn losses(&self, answer: &mut Answer, own: &str) {
-        let odds = &self.odds;
-        answer.distribution("defender_units_delayed", odds, gauge::DEFENDER_DELAYED, "units");
-        answer.distribution("defender_units_never_arrive", odds, gauge::DEFENDER_NEVER_ARRIVE, "units");
-        let mut panel = Panel::new(Mark::Text, "", "on average", &self.labels);
-        let mut add = |metric: &str, label: &str, figure: &dyn Fn(usize) -> Figure| {
-            let figures = [0, 1].map(|side| answer.single(&for_side(Side::BOTH[side], metric), figure(side)));
-            panel.add(label, figures);
-            figures[0]
+        use Measure::*;
+        answer.distribution("defender_units_delayed", &self.odds, PregameMetric::DefenderDelayed, "units");
+        answer.distribution("defender_units_never_arrive", &self.odds, PregameMetric::DefenderNeverArrive, "units");
+        let figure = |side: Side, measure: Measure| match measure {
+            Delayed | NeverArrive => self.odds.mean(PregameMetric::Of(side, measure)),
+            ThirdAbsent | Awful => self.odds.is(PregameMetric::Of(side, measure), true),
+            _ => self.part_of_army(side, measure),
         };
-        let of = gauge::of;
-        let delayed = add("mean_units_delayed", "units delayed", &|side| odds.mean(of(side, Measure::Delayed)));
-        add("mean_points_delayed", "points delayed", &|side| self.amount(of(side, Measure::PointsDelayed)));
-        add("mean_units_never_arrive", "units that never arrive", &|side| odds.mean(of(side, Measure::NeverArrive)));
-        add("mean_points_never_arrive", "points that never arrive", &|side| {
-            self.amount(of(side, Measure::PointsNeverArrive))
-        });
-        add("mean_units_destroyed", "units destroyed", &|side| self.amount(of(side, Measure::UnitsDestroyed)));
-        add("mean_points_destroyed", "points destroyed", &|side| self.amount(of(side, Measure::PointsDestroyed)));
-        add("third_absent", "a third of its units absent", &|side| odds.is(of(side, Measure::ThirdAbsent), true));
-        let awful = add("awful", "something awful", &|side| odds.is(of(side, Measure::Awful), true));
-        answer.headline("awful", format!("{own} chance of something awful"), awful);
-        answer.headline("units delayed", format!("{own} average number of units delayed"), delayed);
+        let mut panel = Panel::new(Mark::Text, "", "on average", &self.labels);
+        for (metric, label, measure) in [
+            ("mean_units_delayed", "units delayed", Delayed),
+            ("mean_points_delayed", "points delayed", PointsDelayed),
+            ("mean_units_never_arrive", "units that never arrive", NeverArrive),
+            ("mean_points_never_arrive", "points that never arrive", PointsNeverArrive),
+            ("mean_units_destroyed", "units destroyed", UnitsDestroyed),
+            ("mean_points_destroyed", "points destroyed", PointsDestroyed),
+            ("third_absent", "a third of its units absent", ThirdAbsent),
+            ("awful", "something awful", Awful),
+        ] {
+            panel.add(label, Side::BOTH.map(|side| answer.single(&for_side(side, metric), figure(side, measure))));
+        }
+        answer.headline("awful", format!("{own} chance of something awful"), figure(Side::First, Awful));
+        answer.headline(
+            "units delayed",
+            format!("{own} average number of units delayed"),
+            figure(Side::First, Delayed),
+        );
         answer.show(panel);
         answer.note(
             "Something awful is a weakened general, a unit destroyed, or a third of the units absent at the start.",
@@ -195,23 +244,32 @@ impl Results<'_> {
     }
 
     fn effects(&self, answer: &mut Answer) {
-        let mut panel = Panel::new(Mark::Text, "", "happens to", &self.labels);
-        let chances = [0, 1].map(|side| {
-            let chance = |effect: EffectKind| {
-                self.odds.chance(gauge::of(side, Measure::Effects), |bits| bits >> effect as i32 & 1 == 1)
-            };
-            EffectKind::ALL.map(|effect| answer.row(&for_side(Side::BOTH[side], "effect"), effect.id(), chance(effect)))
+        let [own, other] = Side::BOTH.map(|side| {
+            EffectKind::ALL.map(|effect| {
+                let has_effect = |bits: i32| bits >> effect as i32 & 1 == 1;
+                let chance = self.odds.chance(PregameMetric::Of(side, Measure::Effects), has_effect);
+                answer.row(&for_side(side, "effect"), effect.id(), chance)
+            })
         });
-        for (index, effect) in EffectKind::ALL
-            .into_iter()
-            .enumerate()
-            .filter(|(index, _)| chances.iter().any(|side| side[*index].best() > 0.0))
-        {
-            panel.add(
-                if effect == EffectKind::Losses { "rolls for losses".into() } else { names::spoken(effect.id()) },
-                chances.map(|side| side[index]),
-            );
+        let mut panel = Panel::new(Mark::Text, "", "happens to", &self.labels);
+        for (effect, own, other) in itertools::izip!(EffectKind::ALL, own, other) {
+            let label =
+                if effect == EffectKind::Losses { "rolls for losses".into() } else { names::spoken(effect.id()) };
+            if own.best() > 0.0 || other.best() > 0.0 {
+                panel.add(label, [own, other]);
+            }
         }
         answer.show(panel);
+    }
+
+    fn uncovered_attack(&self, answer: &mut Answer) {
+        let in_spending = |spending: &pregame::Spending| {
+            let attack = spending.contests[Strategy::Attack as usize];
+            spending.chance * attack.chance(|margin| margin.abs() > WIDEST_PRINTED_ATTACK)
+        };
+        let chance = self.pregame.spendings.iter().map(in_spending).sum::<f64>().min(1.0);
+        if uncovered::matters(answer, &self.pregame.setting.rules, chance) {
+            uncovered::note(answer, chance, None);
+        }
     }
 }

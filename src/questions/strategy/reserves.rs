@@ -1,8 +1,9 @@
-use super::TOPIC;
+use super::{TOPIC, die_words};
 use crate::answer::{Answer, Panel, words};
+use crate::chance::Die;
 use crate::error::Result;
 use crate::game::NEVER;
-use crate::game::strategy::reserves::{ARRIVAL_TURN, Arrivals, PLACED_BY, PLACERS, Schedule, UNITS_ARRIVED};
+use crate::game::strategy::reserves::{ArrivalMetric, Arrivals, PLACERS, Schedule};
 use crate::input::numbers::whole;
 use crate::limits;
 use crate::questions::{Context, Job, Question, job};
@@ -34,15 +35,21 @@ impl Question for Reserves {
         job(move |engine| {
             let (odds, mut answer) = (engine.run(&arrivals), Answer::default());
             answer.start_case(&[("units", &units), ("bonus", &bonus), ("outflank", &outflank)]);
-            let turns = answer.distribution("arrival_turn", &odds, ARRIVAL_TURN, "end of turn");
-            let placers = answer.choices("placed_by", &odds, PLACED_BY, PLACERS);
-            let counts = answer.distribution("units_arrived", &odds, UNITS_ARRIVED, "units");
-            let mean = answer.single("mean_units_arrived", odds.mean(UNITS_ARRIVED));
-            let (never, all) = (odds.is(ARRIVAL_TURN, NEVER), odds.is(UNITS_ARRIVED, units));
+            let turns = answer.distribution("arrival_turn", &odds, ArrivalMetric::Turn, "end of turn");
+            let placers = answer.choices("placed_by", &odds, ArrivalMetric::PlacedBy, PLACERS);
+            let counts = answer.distribution("units_arrived", &odds, ArrivalMetric::UnitsArrived, "units");
+            let mean = answer.single("mean_units_arrived", odds.mean(ArrivalMetric::UnitsArrived));
+            let (never, all) = (odds.is(ArrivalMetric::Turn, NEVER), odds.is(ArrivalMetric::UnitsArrived, units));
 
             answer.describe(words::count(units, "unit"));
             answer.describe(format!("arriving on {}+", schedule.need.max(1)));
             answer.describe(format!("from the end of turn {}", schedule.first_turn));
+            if schedule.die != Die::D6 {
+                answer.describe(format!("on a {}", die_words::one(schedule.die)));
+            }
+            if schedule.turn_bonus > 0 {
+                answer.describe(format!("+{} for each turn after that", schedule.turn_bonus));
+            }
             answer.headline("never arrives", "the chance that a unit never arrives", never);
             answer.headline("all arrive", "the chance that every unit arrives", all);
             answer.headline("mean arrived", "the average number of units that arrive", mean);

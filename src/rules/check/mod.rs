@@ -21,8 +21,10 @@ macro_rules! require {
 
 // It follows the macro, which it uses.
 mod battle;
+mod dice;
 
 pub fn all(rules: &Rules) -> Checked {
+    dice::all(rules)?;
     contests(rules)?;
     effects(rules)?;
     scoring(rules)?;
@@ -57,7 +59,8 @@ fn contests(rules: &Rules) -> Checked {
                 limits::DICE
             );
         }
-        let can_differ = strategy.base_dice + modifiers[0] > 0 && strategy.success > 1;
+        let die = row.die.laid_over(strategy.die);
+        let can_differ = strategy.base_dice + modifiers[0] > 0 && dice::can_vary(die, strategy.success);
         require!(
             can_differ || rules.rulings.attack_tie == AttackTie::RollOff,
             "rulings.attack_tie",

@@ -1,32 +1,33 @@
 //! Every row of the consequences, played with scripted dice against the standard army and prices.
 
-use super::{Setting, WideField};
-use crate::army::Muster;
-use crate::chance::Scripted;
+use super::{ContestSequence, Pregame, Setting, WideModel};
+use crate::chance::{Scripted, assert_die_by_die};
+use crate::game::strategy::tests::printed_and_changed_rules;
 use crate::rules::Rules;
 use crate::rules::strategy::{EffectKind, EffectKind::*, Strategy, Strategy::*};
+use crate::side::Side;
 
 /// The share of a game that a reserve misses, without and with +1.
 const MISSED: f64 = 0.704875;
 const MISSED_SOONER: f64 = 0.617742;
-const ATTACKING: u8 = 0;
-const DEFENDING: u8 = 1;
+const ATTACKING: Side = Side::First;
+const DEFENDING: Side = Side::Second;
 
 /// One loss roll for each of the 18 units, cheapest first: a 45 and a 150 leave.
 const TWO_LEAVE: [i32; 18] = [1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1];
 
 /// The first side wins `strategy` by `margin`. As defender it has already lost Attack, and `TWO_LEAVE` with it.
-fn play(rules: &Rules, strategy: Strategy, margin: i32, attacker: u8) -> (f64, Vec<EffectKind>, Scripted) {
-    let setting = Setting::new(rules, [Muster::standard(rules), Muster::standard(rules)]).unwrap();
-    let field = WideField::new(&setting, rules.stated_prices());
-    let (mut ledger, mut dice) = (field.deploy(attacker), Scripted::new(&TWO_LEAVE));
+fn play(rules: &Rules, strategy: Strategy, margin: i32, attacker: Side) -> (f64, Vec<EffectKind>, Scripted) {
+    let setting = Setting::standard(rules).unwrap();
+    let model = WideModel::new(&setting, rules.stated_prices());
+    let (mut armies, mut dice) = (model.start(attacker), Scripted::new(&TWO_LEAVE));
     let mut contest = |strategy, margin| {
-        let before = field.worth(&ledger);
-        ledger.sides.iter_mut().for_each(|side| side.effects = 0);
-        field.apply(&field.actions(strategy, margin, attacker), &mut ledger, &mut dice);
-        field.settle(&mut ledger, &mut dice);
-        let effects = EffectKind::ALL.into_iter().filter(|&effect| ledger.sides.iter().any(|side| side.has(effect)));
-        (field.worth(&ledger) - before, effects.collect())
+        let before = model.worth(&armies);
+        armies.iter_mut().for_each(|side| side.effects = 0);
+        model.apply(&model.consequences(strategy, margin, attacker), &mut armies, &mut dice);
+        model.roll_losses(&mut armies, &mut dice);
+        let effects = EffectKind::ALL.into_iter().filter(|&effect| armies.iter().any(|side| side.has(effect)));
+        (model.worth(&armies) - before, effects.collect())
     };
     if attacker == DEFENDING {
         contest(Attack, -1);
@@ -38,7 +39,7 @@ fn play(rules: &Rules, strategy: Strategy, margin: i32, attacker: u8) -> (f64, V
 #[test]
 fn each_consequence_row() {
     let hero = 80.0 * MISSED;
-    let rows: [(Strategy, i32, u8, f64, &[EffectKind]); 27] = [
+    let rows: [(Strategy, i32, Side, f64, &[EffectKind]); 27] = [
         (Attack, 1, ATTACKING, 195.0 * MISSED, &[Losses]),
         (Attack, 4, ATTACKING, 195.0 * MISSED, &[Losses]),
         (Attack, 5, ATTACKING, 195.0 * MISSED, &[Losses]),
@@ -98,4 +99,14 @@ fn an_effect_with_nothing_to_act_on_does_nothing() {
     let rules = Rules::standard().set("consequences.attack.1-2", "[]").unwrap();
     let (worth, effects, _) = play(&rules, Comms, 3, DEFENDING);
     assert_eq!((worth, effects), (0.0, Vec::new()));
+}
+
+#[test]
+fn single_dice_give_the_exact_odds_of_the_contests() {
+    for rules in printed_and_changed_rules() {
+        let races = ["chaos", "kislev"].map(|race| rules.race(race).unwrap());
+        let pools = [vec![([2, 0, 0, 4, 0, 0, 0], 1.0)], vec![([0; 7], 1.0)]];
+        let pregame = Pregame::new(Setting::standard(&rules).unwrap(), races.each_ref(), &pools).unwrap();
+        assert_die_by_die(&ContestSequence::merged(&pregame, &pregame.spendings[0]));
+    }
 }

@@ -1,0 +1,127 @@
+//! Reads a club's recorded contests, as a spreadsheet saves them.
+
+use itertools::Itertools;
+
+use crate::error::{Error, Result, ensure, refuse};
+use crate::game::strategy::contest::Contest;
+use crate::input::{names, numbers, text};
+use crate::limits;
+use crate::rules::strategy::Strategy;
+use crate::rules::{Race, Rules};
+use crate::side::Side;
+
+const MOST_GAMES: usize = limits::NUMBER as usize;
+const NEEDED: [&str; 3] = ["race", "opponent", "result"];
+const OPTIONAL: [&str; 3] = ["strategy", "pool", "opponent_pool"];
+
+/// The usual words for each result, with the side that won.
+const RESULTS: [(&str, Option<Side>); 3] = [
+    ("won win wins w winner victory", Some(Side::First)),
+    ("lost loss lose loses l loser defeat", Some(Side::Second)),
+    ("tied tie ties t draw drawn drew d", None),
+];
+
+pub struct RecordedGame {
+    pub races: [Race; 2],
+    pub strategy: Strategy,
+    pub contest: Contest,
+    pub winner: Option<Side>,
+}
+
+pub struct Results {
+    pub games: Vec<RecordedGame>,
+    pub warnings: Vec<String>,
+}
+
+pub fn read(rules: &Rules, bytes: &[u8]) -> Result<Results> {
+    let text = text::straighten(&text::decode(bytes)?);
+    // Comments and a spreadsheet's `sep=;` line are blanked, not dropped, so that line numbers hold.
+    let is_comment = |line: &str| ["#", "\"#", "sep="].iter().any(|start| line.trim_start().starts_with(start));
+    let has_headings = |line: &&str| names::id(line).split('-').any(|word| word == "race" || word == "races");
+    let mut lines = text.lines().map(|line| if is_comment(line) { "" } else { line }).collect_vec();
+    // A title may stand above the headings.
+    let start = lines.iter().position(|line| has_headings(line) && line.contains([',', ';', '\t', '|'])).unwrap_or(0);
+    lines[..start].fill("");
+    let first_line = lines.get(start).copied().unwrap_or_default();
+    let delimiter = b"|\t;,".iter().max_by_key(|&&mark| first_line.bytes().filter(|&byte| byte == mark).count());
+    let table = lines.join("\n");
+    let mut builder = csv::ReaderBuilder::new();
+    builder.delimiter(delimiter.copied().unwrap_or(b',')).flexible(true).trim(csv::Trim::All);
+    let mut reader = builder.from_reader(table.as_bytes());
+
+    let mut results = Results { games: Vec::new(), warnings: Vec::new() };
+    let columns = Columns::new(reader.headers().map_err(Error::refused)?, &mut results.warnings)?;
+    for row in reader.records() {
+        let row = row.map_err(Error::refused)?;
+        // The reader places a row at the first of any blank lines above it.
+        let (line, byte) = row.position().map_or((1, 0), |place| (place.line() as usize, place.byte() as usize));
+        let line = line + table.bytes().skip(byte).take_while(|&byte| byte == b'\n').count();
+        if NEEDED.iter().all(|name| columns.cell(&row, name).is_none()) {
+            continue;
+        }
+        if columns.cell(&row, "result").is_none() {
+            results.warnings.push(format!("line {line}: this game has no result, so it is left out"));
+            continue;
+        }
+        results.games.push(columns.game(rules, &row).map_err(|error| error.at(format!("line {line}")))?);
+        ensure!(results.games.len() <= MOST_GAMES, "it is over the limit of 10,000 games; split it by season");
+    }
+    ensure!(!results.games.is_empty(), "it has no games; add a row for each, such as chaos,empire,won");
+    Ok(results)
+}
+
+/// The name of each column that is read.
+struct Columns(Vec<Option<&'static str>>);
+
+impl Columns {
+    fn new(headings: &csv::StringRecord, warnings: &mut Vec<String>) -> Result<Self> {
+        let known = [NEEDED, OPTIONAL].concat();
+        let name = |heading: &str| {
+            let heading = names::id(heading).replace("opponent-race", "opponent").replace("pool-dice", "pool");
+            names::position(&heading, known.iter().copied()).map(|index| known[index])
+        };
+        let columns = headings.iter().map(name).collect_vec();
+        if let Some(missing) = NEEDED.into_iter().find(|&name| !columns.contains(&Some(name))) {
+            refuse!("it has no `{missing}` column; its first row must name the columns, as in race,opponent,result");
+        }
+        if let Some(twice) = columns.iter().flatten().duplicates().next() {
+            refuse!("it has two `{twice}` columns; keep one");
+        }
+        // A club's own columns, such as dates and players, pass in silence, but a slip would change the odds.
+        let absent = OPTIONAL.into_iter().filter(|&name| !columns.contains(&Some(name)));
+        for (heading, _) in headings.iter().zip(&columns).filter(|(_, name)| name.is_none()) {
+            let slip = names::nearest(heading, absent.clone());
+            let heading = text::excerpt(heading);
+            warnings.extend(slip.map(|meant| format!("the column `{heading}` is not read; did you mean `{meant}`?")));
+        }
+        Ok(Self(columns))
+    }
+
+    fn cell<'a>(&self, row: &'a csv::StringRecord, name: &str) -> Option<&'a str> {
+        row.get(self.0.iter().position(|&column| column == Some(name))?).filter(|cell| !cell.is_empty())
+    }
+
+    fn game(&self, rules: &Rules, row: &csv::StringRecord) -> Result<RecordedGame> {
+        let race = |column: &str| match self.cell(row, column) {
+            Some(name) => rules.race(name),
+            None => Err(Error::refused(format!("this game has no {column}; fill it in"))),
+        };
+        let pool = |column: &str| {
+            let dice = self.cell(row, column).map_or(Ok(0), |cell| numbers::whole(0, limits::NUMBER)(cell));
+            dice.map_err(|why| Error::refused(format!("{column}: {why}")))
+        };
+        let races = [race("race")?, race("opponent")?];
+        let strategy = self.cell(row, "strategy").map_or(Ok(Strategy::Attack), Strategy::named)?;
+        let contest = Contest::new(rules, strategy, races.each_ref(), [pool("pool")?, pool("opponent_pool")?])
+            .map_err(|error| Error::refused(error.to_string().replace("--opponent-", "opponent_").replace("--", "")))?;
+        Ok(RecordedGame { races, strategy, contest, winner: winner(self.cell(row, "result").unwrap_or_default())? })
+    }
+}
+
+fn winner(result: &str) -> Result<Option<Side>> {
+    let word = names::id(result);
+    let found = RESULTS.into_iter().find(|(spellings, _)| spellings.split(' ').contains(&word.as_str()));
+    found.map(|(_, winner)| winner).ok_or_else(|| {
+        Error::refused(format!("unknown result `{}`; write won, lost or tied, for `race`", text::excerpt(result)))
+    })
+}
