@@ -16,6 +16,7 @@ fn questions(criterion: &mut Criterion) {
         ("contest", chaos("contest"), "", 200_000_000),
         ("contest, success on 5+", chaos("contest"), "strategy.success = 5", 200_000_000),
         ("contest, 40 dice", chaos("contest"), "strategy.base_dice = 37", 20_000_000),
+        ("contest, changed die", chaos("contest"), "strategy.die = { reroll = 1, explode = 6 }", 50_000_000),
         ("length", Ask::new("length"), "", 100_000_000),
         ("length, tally to 30", Ask::new("length"), "length.target = 30", 100_000_000),
         ("reserves", Ask::new("reserves").arg("units", 6), "", 20_000_000),

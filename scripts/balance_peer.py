@@ -55,17 +55,22 @@ def worths(loss: float) -> np.ndarray:
     return np.array([15 * MARGINS, *rows])
 
 
-def tables() -> np.ndarray:
-    """Payoff by strategy, both sides' dice in Attack, and both sides' dice in that strategy."""
+def margin_chances() -> np.ndarray:
+    """By both sides' dice, then by margin."""
     dice = np.arange(MOST_DICE + 1)
     # Successes less the other's successes are heads among all the dice, shifted.
-    margin = binom.pmf(MARGINS + dice[None, :, None], dice[:, None, None] + dice[None, :, None], 0.5)
+    return np.asarray(binom.pmf(MARGINS + dice[None, :, None], dice[:, None, None] + dice[None, :, None], 0.5))
+
+
+def tables(attacker_role: float = -100) -> np.ndarray:
+    """Payoff by strategy, both sides' dice in Attack, and both sides' dice in that strategy."""
+    margin = margin_chances()
     payoff = np.zeros((7, *margin.shape[:2], *margin.shape[:2]))
     for side, band in itertools.product([1, -1], range(3)):
         ends_so = (np.minimum(BANDS, 2) == band) & (side * MARGINS >= 0)
         chance = margin @ ends_so * (0.5 if band == 0 else 1)
         worth = side * np.einsum("abm,sm->sab", margin, worths(band / 6)[:, ::side])
-        payoff[0] += side * chance[:, :, None, None] * (-100 + band / 6 * UNITS.sum() * MISSED)
+        payoff[0] += side * chance[:, :, None, None] * (attacker_role + band / 6 * UNITS.sum() * MISSED)
         payoff[1:] += chance[None, :, :, None, None] * worth[:, None, None]
     return payoff
 
@@ -97,20 +102,24 @@ def value(payoff: np.ndarray, first: np.ndarray, second: np.ndarray) -> float:
         rows, columns = sorted({*rows, row}), sorted({*columns, column})
 
 
-def spread() -> float:
+def allocations() -> np.ndarray:
+    """Every way to spend the pool, with the base dice added."""
     cuts = np.array(list(itertools.combinations_with_replacement(range(POOL + 1), 6)))
-    allocations = np.diff(cuts, prepend=0, append=POOL) + BASE
-    payoff, values = tables(), np.zeros((len(RACES), len(RACES)))
+    return np.diff(cuts, prepend=0, append=POOL) + BASE
+
+
+def standings(payoff: np.ndarray) -> np.ndarray:
+    pools, values = allocations(), np.zeros((len(RACES), len(RACES)))
     for one, other in itertools.combinations(range(len(RACES)), 2):
-        values[one, other] = value(payoff, allocations + RACES[one], allocations + RACES[other])
-    return float(np.ptp((values - values.T).sum(axis=1) / (len(RACES) - 1)))
+        values[one, other] = value(payoff, pools + RACES[one], pools + RACES[other])
+    return np.asarray((values - values.T).sum(axis=1) / (len(RACES) - 1))
 
 
 def main() -> None:
     best = float("inf")
     for _ in range(3):
         start = time.perf_counter()
-        headline = spread()
+        headline = float(np.ptp(standings(tables())))
         best = min(best, time.perf_counter() - start)
     print(json.dumps({"peer": "scipy", "seconds": best, "headline": headline}))
 

@@ -1,11 +1,12 @@
 """What an analyst would write instead of warodds: NumPy, and tuned parallel Numba.
 
-Usage: python_peers.py contest|length|reserves|pregame [numpy|numba]
+Usage: python_peers.py contest|changed-die|length|reserves|pregame [numpy|numba]
 Prints one JSON object per peer: trials per second (best of three, compile time
 left out, every core offered) and a headline probability to check against.
 
 Workloads, all under the printed rules:
   contest   Chaos v Empire in Attack, no pool dice (6 dice v 3)
+  changed-die  the same, with 1s rolled again and 6s that explode
   length    d6 tally to 21
   reserves  6 units, rolled from the end of turn 3, tally first
   pregame   Chaos v Empire, pool 2/1/1/2/1/2/1 each, 18 defending units: seven
@@ -35,6 +36,17 @@ COMMS, UNITS = 3, 18
 def np_contest(rng: np.random.Generator, n: int) -> np.ndarray:
     margin = rng.binomial(6, 0.5, n) - rng.binomial(3, 0.5, n)
     return np.bincount(margin + 3, minlength=64)
+
+
+def np_changed_successes(rng: np.random.Generator, n: int, dice: int) -> np.ndarray:
+    """After the re-roll, each face but the 1 comes up 7 times in 36."""
+    added = rng.negative_binomial(dice, 29 / 36, n)
+    return added + rng.binomial(dice, 14 / 29, n)
+
+
+def np_changed_die(rng: np.random.Generator, n: int) -> np.ndarray:
+    won = np_changed_successes(rng, n, 6) > np_changed_successes(rng, n, 3)
+    return np.bincount(won, minlength=64)
 
 
 def np_turns(rng: np.random.Generator, n: int) -> np.ndarray:
@@ -116,6 +128,27 @@ def nb_contest(state):  # type: ignore[no-untyped-def]
 
 
 @njit(inline="always")
+def changed_successes(state, dice):  # type: ignore[no-untyped-def]
+    """One word gives a die both its throws, so only the end of the pool is a branch."""
+    successes = 0
+    while dice > 0:
+        state, z = draw(state)
+        first = np.int64(((z >> uint64(32)) * uint64(6)) >> uint64(32))
+        second = np.int64(((z & uint64(0xFFFFFFFF)) * uint64(6)) >> uint64(32))
+        face = 1 + (second if first == 0 else first)
+        successes += face >= 4
+        dice -= face < 6
+    return state, successes
+
+
+@njit(inline="always")
+def nb_changed_die(state):  # type: ignore[no-untyped-def]
+    state, mine = changed_successes(state, 6)
+    state, theirs = changed_successes(state, 3)
+    return state, np.int64(mine > theirs)
+
+
+@njit(inline="always")
 def nb_reserves(state):  # type: ignore[no-untyped-def]
     state, turns = turns_of(state)
     return never_arrive(state, 6, turns, 5)
@@ -167,6 +200,7 @@ def with_numpy(batch: Callable) -> Callable[[int], np.ndarray]:
 # workload: NumPy batch, Numba trial, outcomes that make up the headline, Numba trials
 WORKLOADS = {
     "contest": (np_contest, nb_contest, slice(4, None), 400_000_000),
+    "changed-die": (np_changed_die, nb_changed_die, slice(1, 2), 20_000_000),
     "length": (np_length, turns_of, slice(6, 8), 40_000_000),
     "reserves": (np_reserves, nb_reserves, slice(0, 1), 10_000_000),
     "pregame": (np_pregame, nb_pregame, slice(0, 1), 10_000_000),

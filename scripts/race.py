@@ -15,6 +15,11 @@ POOL = "2,1,1,2,1,2,1"
 # The command, its trials, and the rows that make up the peer's headline figure.
 WORKLOADS = {
     "contest": ("contest chaos empire", 8e9, ("result", "win")),
+    "changed-die": (
+        "contest chaos empire --set strategy.die.reroll=1 --set strategy.die.explode=6",
+        2e9,
+        ("result", "win"),
+    ),
     "length": ("length", 4e9, ("turns", "6", "7")),
     "reserves": ("reserves --units 6", 1e9, ("units_arrived", "6")),
     "pregame": (

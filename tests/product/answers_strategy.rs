@@ -1,5 +1,13 @@
 //! Strategy & Objectives and the balance tools, against hand fractions and figures worked out apart from this code.
 
+mod changed_dice;
+mod figures;
+mod luck;
+mod pools;
+mod tuning;
+
+use figures::*;
+
 use crate::support::{Desk, find, gives, gives_within, number, text};
 
 #[test]
@@ -24,17 +32,21 @@ fn contests() {
 
 #[test]
 fn game_length() {
-    gives_within(1e-6, "length", &[("mean_turns", 6.475816), ("turns:4", 35. / 1296.)]);
+    gives_within(1e-6, "length", &[("mean_turns", MEAN_TURNS), ("turns:4", 35. / 1296.)]);
     let rows = Desk::new().rows("length");
     let usual = number(&find(&rows, "turns:6")["exact"]) + number(&find(&rows, "turns:7")["exact"]);
-    assert!((usual - 0.586848).abs() < 1e-6);
+    assert!((usual - SIX_OR_SEVEN_TURNS).abs() < 1e-6);
 }
 
 #[test]
 fn reserves() {
-    gives_within(1e-6, "reserves", &[("arrival_turn:never", 0.274522), ("arrival_turn:3", 1. / 3.)]);
-    gives_within(1e-6, "reserves --units 6 --bonus 1", &[("arrival_turn:never", 0.124017)]);
-    gives_within(1e-6, "reserves --set rulings.last_turn=reserves-first", &[("placed_by:never", 0.183015)]);
+    gives_within(1e-6, "reserves", &[("arrival_turn:never", NEVER_ARRIVES), ("arrival_turn:3", 1. / 3.)]);
+    gives_within(1e-6, "reserves --units 6 --bonus 1", &[("arrival_turn:never", NEVER_ARRIVES_AT_PLUS_ONE)]);
+    gives_within(
+        1e-6,
+        "reserves --set rulings.last_turn=reserves-first",
+        &[("placed_by:never", NEVER_ARRIVES_RESERVES_FIRST)],
+    );
     gives("reserves --outflank --units 4", &[("arrival_turn:1", 0.5), ("arrival_turn:2", 0.25)]);
 }
 
@@ -53,11 +65,11 @@ fn objectives() {
 fn pregame() {
     gives("pregame chaos empire", &[("role:attacker", 53. / 64.), ("effect:terrain-move", 11. / 32.)]);
     gives("pregame chaos empire --set rulings.attack_tie=reroll", &[("role:attacker", 191. / 214.)]);
-    gives_within(1e-3, "pregame chaos empire", &[("advantage", 60.005)]);
+    gives_within(1e-3, "pregame chaos empire", &[("advantage", ADVANTAGE)]);
     gives_within(
         1e-3,
         "pregame chaos empire --pool 2,1,1,2,1,2,1 --opponent-pool 2,1,1,2,1,2,1",
-        &[("advantage", 58.920)],
+        &[("advantage", ADVANTAGE_WITH_SPREAD_POOLS)],
     );
 }
 
@@ -69,6 +81,10 @@ fn the_procedures_two_engines_agree_on_every_row() {
         "chaos empire --pool scouts=10 --opponent-pool comms=10",
         "orcs empire --army typed.txt --opponent-army horde.txt --pool comms=5,espionage=5",
         "kislev chaos --rules house-rules.toml --pool scouts=9 --set rulings.last_turn=reserves-first",
+        "chaos dwarfs --pool best --opponent-pool best --set rulings.attack_winner=chooses",
+        "chaos dwarfs --pool scouts=9 --set strategy.die.explode=6 --set races.dwarfs.die.reroll=2 \
+         --set reserves.turn_bonus=1 --set length.die.sides=4",
+        "orcs kislev --set strategy.die.double=6 --set reserves.die.sides=8 --set reserves.die.reroll=1",
         "empire orcs --set length.target=150 --set reserves.need=6 --set 'consequences.comms.1-2=[{effect=\"wall\"}]'",
     ];
     for case in cases {
@@ -84,12 +100,60 @@ fn the_procedures_two_engines_agree_on_every_row() {
 }
 
 #[test]
+fn the_advantage_is_split_by_role() {
+    let by_role =
+        [("advantage_by_role:attacker", ADVANTAGE_AS_ATTACKER), ("advantage_by_role:defender", ADVANTAGE_AS_DEFENDER)];
+    gives_within(1e-3, "pregame chaos empire", &by_role);
+}
+
+#[test]
+fn a_race_with_a_list_but_no_row_plays_with_no_modifiers() {
+    let line = "pregame araby empire --set rulings.edition=revolution";
+    gives(line, &[("role:attacker", 0.5)]);
+    for line in [line, &line.replace("pregame", "solve")] {
+        assert!(Desk::new().run(line).contains("gives Araby no racial modifiers"), "{line}");
+    }
+}
+
+#[test]
+fn intervals_hold_when_few_trials_see_a_thing() {
+    const SEEDS: u64 = 200;
+    let watched = ["on_table:10", "opponent_on_table:9", "mean_points_destroyed", "mean_units_never_arrive"];
+    let (mut seen, mut covered) = ([0; 4], [0; 4]);
+    for seed in 1..=SEEDS {
+        let ask = warodds::Ask::new("pregame").arg("race", "chaos").arg("opponent", "empire");
+        let report = warodds::Experiment::new().ask(ask).trials(200).seed(seed).threads(1).run().unwrap();
+        let json: serde_json::Value =
+            serde_json::from_str(&report.sections()[0].render(warodds::Format::Json).unwrap()).unwrap();
+        for row in json["rows"].as_array().unwrap() {
+            let key = format!("{}:{}", text(&row["metric"]), text(&row["outcome"]));
+            if let Some(index) = watched.iter().position(|&name| name == key.trim_end_matches(':')) {
+                let interval = number(&row["ci_low"])..=number(&row["ci_high"]);
+                seen[index] += 1;
+                covered[index] += u64::from(interval.contains(&number(&row["exact"])));
+            }
+        }
+    }
+    for (name, seen, covered) in itertools::izip!(watched, seen, covered) {
+        assert!(seen > SEEDS / 2 && covered * 100 >= seen * 90, "{name}: {covered} of {seen}");
+    }
+}
+
+#[test]
 fn equilibria() {
-    let values = [("", 34.74), ("--set prices.attacker_role=0", 88.94), ("--set prices.attacker_role=-200", -4.16)];
+    let values = [
+        ("", SOLVED),
+        ("--set prices.attacker_role=0", SOLVED_WITH_ROLE_AT_0),
+        ("--set prices.attacker_role=-200", SOLVED_WITH_ROLE_AT_MINUS_200),
+    ];
     for (flags, value) in values {
         gives_within(0.005, &format!("solve chaos empire {flags}"), &[("advantage", value)]);
     }
-    gives_within(5e-5, "solve chaos empire --score contests", &[("advantage", -0.0513), ("exploitability", 0.)]);
+    gives_within(
+        5e-5,
+        "solve chaos empire --score contests",
+        &[("advantage", SOLVED_BY_CONTESTS), ("exploitability", 0.)],
+    );
     gives_within(1e-6, "solve chaos daemons", &[("advantage", 0.), ("exploitability", 0.)]);
     let weights = ["attack", "terrain", "fortify", "comms", "scouts", "espionage", "leadership"];
     let zeros: String = weights.map(|strategy| format!(" --set weights.{strategy}=0")).concat();
@@ -115,36 +179,24 @@ fn an_equilibrium_replayed_through_the_simulator_gives_its_value() {
 #[test]
 fn standings() {
     let figures = [
-        ("standing race=chaos", 37.95),
-        ("standing race=daemons", 37.95),
-        ("standing race=bretonnia", -28.53),
-        ("spread", 66.48),
+        ("standing race=chaos", CHAOS_STANDING),
+        ("standing race=daemons", CHAOS_STANDING),
+        ("standing race=bretonnia", BRETONNIA_STANDING),
+        ("spread", SPREAD),
     ];
     gives_within(0.005, "balance --price-draws 0", &figures);
 }
 
 #[test]
-fn eight_moves_halve_the_spread_and_keep_each_race_itself() {
+fn the_flip_price_is_where_the_leader_stops_leading() {
+    gives_within(0.02, "balance --price-draws 1", &[("flip_price:attacker_role", CHAOS_LEAD_ENDS)]);
+}
+
+#[test]
+fn a_focus_makes_the_sentence_about_one_race() {
     let desk = Desk::new();
-    let rows = desk.rows("tune --save tuned.toml");
-    let spread = |when| number(&find(&rows, when)["estimate"]);
-    assert!(spread("spread:after") <= spread("spread:before") / 2.0);
-    let races = |flags| desk.run(&format!("rules races {flags}")).parse::<toml::Table>().unwrap()["races"].clone();
-    let (before, after) = (races(""), races("--rules tuned.toml"));
-    let mut moved = 0;
-    for (race, old) in before.as_table().unwrap() {
-        let dice = |row: &toml::Value| {
-            row.as_table().unwrap().values().filter_map(toml::Value::as_integer).collect::<Vec<_>>()
-        };
-        let (old, new) = (dice(old), dice(&after[race]));
-        let strongest = old.iter().max().unwrap();
-        assert!(
-            new.iter().sum::<i64>() == 3 && old.iter().zip(&new).any(|(old, new)| old == strongest && *new > 0),
-            "{race}"
-        );
-        moved += old.iter().zip(&new).map(|(old, new)| (old - new).max(0)).sum::<i64>();
-    }
-    assert!(moved <= 8);
-    desk.run("tune --moves 2 --price-draws 0 --lock chaos --lock daemons --save locked.toml");
-    assert_eq!(races("--rules locked.toml")["chaos"], before["chaos"]);
+    let said = desk.run("balance --price-draws 0 --focus bretonnia").replace('\n', " ");
+    assert!(said.starts_with("Bretonnia is 13th of 13 races at the stated prices, 28.5 VP below average."), "{said}");
+    assert!(desk.run("balance --price-draws 2 --focus daemons").starts_with("Daemons are joint 1st of 13"));
+    desk.refuses("balance --focus choas", &["chaos"]);
 }
