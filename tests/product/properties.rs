@@ -123,7 +123,9 @@ fn no_house_rule_panics_and_all_read_back() {
 #[test]
 fn no_argument_panics() {
     let quick = ASKS.iter().map(|ask| ask.0).filter(|line| !line.starts_with("balance") && !line.starts_with("tune"));
-    let arguments = prop::collection::vec((any::<Index>(), select(&AWKWARD[..])), 1..3);
+    // Half are small numbers, which many flags accept, so that the questions themselves are reached.
+    let value = prop_oneof![select(&AWKWARD[..4]), select(&AWKWARD[..])];
+    let arguments = prop::collection::vec((any::<Index>(), value), 1..3);
     check_answers((select(quick.collect_vec()), arguments), |(line, arguments)| {
         let help = DESK.run(&format!("{} --help", line.split(' ').next().unwrap()));
         let own = help.lines().take_while(|line| !line.contains("--help"));

@@ -9,6 +9,10 @@ mod typed;
 use super::Profile;
 use crate::error::{Error, Result, ensure, refuse};
 use crate::input::{self, numbers};
+pub use typed::is_section;
+
+/// No entry is this long, so the rest of a line need not be looked up.
+const LONGEST_LINE: usize = 1_000;
 
 /// Gives a race's id, or says why the name is none.
 pub type FindRace<'a> = &'a dyn Fn(&str) -> Result<String>;
@@ -80,7 +84,7 @@ struct TextLine {
 fn text_lines(text: &str, tidy: impl Fn(&str) -> &str) -> Result<Vec<TextLine>> {
     let mut lines = Vec::new();
     for (number, line) in (1..).zip(text.lines()) {
-        let line = tidy(line);
+        let line = tidy(&line[..line.floor_char_boundary(LONGEST_LINE)]);
         if !line.chars().all(|c| c.is_whitespace() || "-=_*~".contains(c)) {
             ensure!(lines.len() < 20_000, "it has over 20,000 lines; the limit is 200 units a side");
             lines.push(TextLine { number, text: line.split_whitespace().collect::<Vec<_>>().join(" ") });

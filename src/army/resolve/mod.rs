@@ -11,7 +11,6 @@ use super::{Army, Entry, Library, Profile, Upgrade};
 use crate::error::{Error, Result, ensure, refuse};
 use crate::input::{names, text};
 use crate::limits;
-use crate::rules::battle::Kind;
 
 /// A number up to this may be a count, if it is also far too little for a cost.
 const LARGEST_BARE_COUNT: i32 = 20;
@@ -107,10 +106,13 @@ impl Placer<'_> {
             if let Some(race) = other_race.filter(|race| *race != self.army.race) {
                 refuse!("this is {race}, but what stands above it is {}; a list has one race", self.army.race);
             }
-            if self.is_option(&line.name) && !self.army.entries.is_empty() && !is_troop_type(&line.name) {
+            if readers::is_section(&line.name) {
+                return Ok(());
+            }
+            if self.is_option(&line.name) && !self.army.entries.is_empty() {
                 return self.add_upgrade(line);
             }
-            if let Some(nearest) = self.slip_for(&line.name).filter(|_| !is_troop_type(&line.name)) {
+            if let Some(nearest) = self.slip_for(&line.name) {
                 self.warn(line, format!("`{}` is taken as a heading; did you mean `{nearest}`?", line.name));
             }
             return Ok(());
@@ -247,8 +249,4 @@ impl Placer<'_> {
         });
         Ok(())
     }
-}
-
-fn is_troop_type(name: &str) -> bool {
-    Kind::pick("type", name).is_ok()
 }

@@ -50,6 +50,9 @@ fn lines_may_be_numbered() {
     reads("Empire, 480 points / 1 - 3 Halberdiers / 2 - 2 Knights / 3 - 1 General", 480, 5);
     reads("Empire / 1. 3 Halberdiers / 2. Knights x2 / Characters / 1) General", 480, 5);
     desk_with("Empire / 1 - General / 2 - Knights").warns("army list", &["taken as counts"]);
+    let desk = desk_with("Empire / Knights / General / Hero 1 / Hero 2 / Hero 3");
+    desk.warns("army list", &["line 5", "the second"]);
+    desk.gives_within(0., "army list", &[("characters", 4.)]);
 }
 
 #[test]
@@ -111,6 +114,7 @@ fn headings_are_not_units() {
         reads(&format!("Empire / Halberdiers / {heading} / 2 Knights / General"), 390, 3);
     }
     reads("Empire / Halberdiers / Heroes: / 2 Heroes / General: / - Sword of Might", 340, 1);
+    reads("Orcs / Troops / Chariots: / Goblins / General", 125, 1);
     desk_with("Empire / Halberdiers / Knihgts: / General").warns("army list", &["line 3", "Knights"]);
     desk_with("Empire / Halberdiers / Dwarfs: / Handgunners").refuses("army list", &["line 3", "one race"]);
 }

@@ -32,7 +32,22 @@ pub fn read(text: &str, find_race: FindRace) -> Result<List> {
                 .map_err(|error| error.at(format!("line {}", line.number)))?;
         }
     }
+    count_numbered_copies_once(&mut list);
     Ok(list)
+}
+
+/// `Hero 1`, `Hero 2` and `Hero 3` are three heroes, not six.
+fn count_numbered_copies_once(list: &mut List) {
+    let numbered = list.lines.iter_mut().filter(|line| line.count_or_cost.is_some());
+    let by_name = numbered.into_group_map_by(|line| names::stem(&line.name));
+    for mut copies in by_name.into_values().sorted_by_key(|copies| copies[0].number) {
+        if copies.len() > 1 && copies.iter().zip(1..).all(|(line, place)| line.count_or_cost == Some(place)) {
+            copies.iter_mut().for_each(|line| line.count_or_cost = None);
+            let Line { number, name, .. } = &copies[1];
+            list.warnings
+                .push(format!("line {number}: `{name} 2` is taken as the second, not as two; for two, write x2"));
+        }
+    }
 }
 
 pub fn without_remark(line: &str) -> &str {
@@ -92,7 +107,8 @@ pub fn add_line(list: &mut List, line: &TextLine, is_export: bool, find_race: Fi
     {
         set_size(list, again.points);
     } else if let Some(name) = possible_heading(text) {
-        list.lines.push(Line::new(line.number, name, 1, None, Place::Heading));
+        let is_surely_heading = is_section(name) && name.ends_with(':');
+        list.lines.extend((!is_surely_heading).then(|| Line::new(line.number, name, 1, None, Place::Heading)));
     } else if !is_made_of(text, COLUMNS) {
         // `Characters: General, 2 Heroes` has its heading on the same line.
         let after_heading = text.split_once(": ").filter(|(start, rest)| is_section(start) && amount(rest).is_err());
@@ -108,7 +124,7 @@ fn is_made_of(text: &str, words: &str) -> bool {
 }
 
 /// `Infantry`, or a numbered part such as `Brigade 2` or `left flank`.
-fn is_section(text: &str) -> bool {
+pub fn is_section(text: &str) -> bool {
     let id = names::id(text);
     let is_part = |word: &str| ["brigade", "wave", "flank"].contains(&word);
     SECTIONS.split(' ').any(|section| section == id) || id.split('-').count() == 2 && id.split('-').any(is_part)
