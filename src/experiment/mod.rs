@@ -9,6 +9,7 @@ mod plan;
 mod planned_ask;
 mod preparing;
 mod sweep;
+mod swept_rules;
 mod threads;
 
 use std::collections::BTreeMap;

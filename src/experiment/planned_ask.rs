@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::preparing::{Preparer, ReadyCase};
 use super::sweep::{self, Sweep};
+use super::swept_rules::SweptRules;
 use super::{Ask, Experiment, ask};
 use crate::chance::Engine;
 use crate::error::{Result, ensure};
@@ -26,7 +27,7 @@ pub struct PlannedAsk<'a> {
     experiment: &'a Experiment,
     preparer: Preparer<'a>,
     /// The keys of the rules that are swept, in full.
-    swept_rules: Vec<String>,
+    rule_keys: Vec<String>,
     cases: Vec<ReadyCase>,
     /// A sentence that names the cases that the rules forbid.
     left_out: Option<String>,
@@ -50,16 +51,17 @@ impl<'a> PlannedAsk<'a> {
         let count = sweeps.iter().try_fold(rule_sets.len(), |count, sweep| count.checked_mul(sweep.values.len()));
         ensure!(count.is_some_and(|count| count <= room), "{}", sweep::too_many(rule_sets.len()));
 
-        let preparer = Preparer { experiment, ask, entry, definition, sweeps };
+        let swept_rules = SweptRules::new(&rule_sets, &sweeps);
+        let preparer = Preparer { experiment, ask, entry, definition, sweeps, swept_rules };
         let prepared = preparer.all(files)?;
         let sweeps = &preparer.sweeps;
         let full_keys = |sweep: &Sweep| rule_sets.iter().map(|rules| rules.full_key(&sweep.key)).collect_vec();
-        let swept_rules = sweeps.iter().filter(|sweep| sweep.is_rule).flat_map(full_keys).unique().collect_vec();
+        let rule_keys = sweeps.iter().filter(|sweep| sweep.is_rule).flat_map(full_keys).unique().collect_vec();
 
-        let mut warnings = prepared.warnings;
+        let mut warnings = preparer.swept_rules.warnings();
         warnings.extend(sweeps.iter().filter_map(|sweep| sweep.warning.clone()));
         warnings.extend(overruled_arguments(ask, sweeps, &preparer.definition));
-        warnings.extend(overruled_rules(experiment, &swept_rules));
+        warnings.extend(overruled_rules(experiment, &rule_keys));
         let default_trials = prepared.cases.iter().map(|case| case.default_trials).all_equal_value().ok();
         Ok(Self {
             ask,
@@ -69,7 +71,7 @@ impl<'a> PlannedAsk<'a> {
             warnings,
             experiment,
             preparer,
-            swept_rules,
+            rule_keys,
             cases: prepared.cases,
             left_out: prepared.left_out,
         })
@@ -92,7 +94,7 @@ impl<'a> PlannedAsk<'a> {
             rulings,
             prices: prices.map(|(priced, price)| (priced.id(), price.clone())).collect(),
             house_rules: self.house_rules_in_force(),
-            swept_rules: self.swept_rules,
+            swept_rules: self.rule_keys,
             command_line: self.command_line,
         };
         let variants = self.experiment.variants.iter().map(|variant| variant.name.clone()).collect();
@@ -136,7 +138,7 @@ impl<'a> PlannedAsk<'a> {
     fn house_rules_in_force(&self) -> Vec<(String, Vec<String>)> {
         let mut in_force = Vec::new();
         for HouseRules { name, mut changes } in house_rules(self.experiment) {
-            changes.retain(|change| !is_swept(change, &self.swept_rules));
+            changes.retain(|change| !is_swept(change, &self.rule_keys));
             if !changes.is_empty() {
                 in_force.push((name, changes));
             }
@@ -155,14 +157,14 @@ fn house_rules(experiment: &Experiment) -> Vec<HouseRules> {
 }
 
 /// Whether a `key=value` sets one of the swept keys, or a key within one.
-fn is_swept(change: &str, swept_rules: &[String]) -> bool {
-    swept_rules.iter().any(|key| change.strip_prefix(key).is_some_and(|rest| rest.starts_with(['=', '.'])))
+fn is_swept(change: &str, rule_keys: &[String]) -> bool {
+    rule_keys.iter().any(|key| change.strip_prefix(key).is_some_and(|rest| rest.starts_with(['=', '.'])))
 }
 
-fn overruled_rules(experiment: &Experiment, swept_rules: &[String]) -> Vec<String> {
+fn overruled_rules(experiment: &Experiment, rule_keys: &[String]) -> Vec<String> {
     let mut warnings = Vec::new();
     for HouseRules { name, changes } in house_rules(experiment) {
-        let overruled = changes.iter().filter(|change| is_swept(change, swept_rules));
+        let overruled = changes.iter().filter(|change| is_swept(change, rule_keys));
         warnings.extend(overruled.map(|change| format!("{name}: {change} has no effect here, as that key is swept")));
     }
     warnings

@@ -4,12 +4,12 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::sweep::{self, Sweep};
+use super::swept_rules::SweptRules;
 use super::{Ask, Experiment, ask};
 use crate::answer::words;
 use crate::error::{Error, Result};
 use crate::input::Files;
 use crate::questions::{Context, Entry, Job};
-use crate::rules::Rules;
 
 /// A job may hold a good deal, so only this many are kept from the check. Any others are made again in their turn.
 const JOBS_KEPT: usize = 256;
@@ -20,6 +20,7 @@ pub struct Preparer<'a> {
     pub entry: &'static Entry,
     pub definition: clap::Command,
     pub sweeps: Vec<Sweep>,
+    pub swept_rules: SweptRules,
 }
 
 pub struct Prepared {
@@ -27,7 +28,6 @@ pub struct Prepared {
     pub cases: Vec<ReadyCase>,
     /// A sentence that names the cases that the rules forbid.
     pub left_out: Option<String>,
-    pub warnings: Vec<String>,
 }
 
 /// One variant at one point of the sweep, which has passed every check.
@@ -38,7 +38,6 @@ pub struct ReadyCase {
     pub rulings: Vec<String>,
     pub default_trials: u64,
     job: Option<Job>,
-    warnings: Vec<String>,
 }
 
 struct FailedCase {
@@ -57,7 +56,7 @@ impl Preparer<'_> {
             Ok(ReadyCase { job: case.job.filter(|_| index < JOBS_KEPT), ..case })
         };
         let outcomes: Vec<_> = (0..points * rule_sets.len()).into_par_iter().map(prepare).collect();
-        let (mut cases, failures): (Vec<ReadyCase>, Vec<FailedCase>) = outcomes.into_iter().partition_result();
+        let (cases, failures): (Vec<ReadyCase>, Vec<FailedCase>) = outcomes.into_iter().partition_result();
 
         let can_be_left_out = |failure: &FailedCase| failure.error.is_forbidden() && !self.sweeps.is_empty();
         let has_baseline = cases.first().is_some_and(|case| case.variant == 0);
@@ -65,8 +64,7 @@ impl Preparer<'_> {
         if let Some(failure) = mistake.or(failures.first().filter(|_| !has_baseline)) {
             return Err(self.explain(failure, &cases));
         }
-        let warnings = cases.iter_mut().flat_map(|case| std::mem::take(&mut case.warnings)).unique().collect();
-        Ok(Prepared { left_out: self.left_out(&failures), cases, warnings })
+        Ok(Prepared { left_out: self.left_out(&failures), cases })
     }
 
     pub fn take_job(&self, case: &mut ReadyCase, files: &Files) -> Result<Job> {
@@ -77,19 +75,13 @@ impl Preparer<'_> {
     }
 
     fn one(&self, variant: usize, point: usize, files: &Files) -> Result<ReadyCase> {
-        let unswept = self.experiment.rule_sets()[variant];
-        let values = sweep::values_at(&self.sweeps, point);
+        let rules = self.swept_rules.at(variant, point, &self.sweeps)?;
         let mut arguments = self.ask.arguments.clone();
-        let mut settings = Vec::new();
-        for (sweep, value) in self.sweeps.iter().zip(&values) {
-            if sweep.is_rule {
-                settings.push((sweep.key.as_str(), value.as_str()));
-            } else {
-                arguments.insert(sweep.key.clone(), vec![value.clone()]);
+        for (sweep, value) in self.sweeps.iter().zip(sweep::values_at(&self.sweeps, point)) {
+            if !sweep.is_rule {
+                arguments.insert(sweep.key.clone(), vec![value]);
             }
         }
-        let swept = if settings.is_empty() { None } else { Some(unswept.set_all(settings)?) };
-        let rules = swept.as_ref().unwrap_or(unswept);
         let matches = ask::parse(&self.definition, &arguments)?;
         Ok(ReadyCase {
             variant,
@@ -97,7 +89,6 @@ impl Preparer<'_> {
             rulings: self.entry.rulings.iter().map(|name| rules.ruling(name)).collect(),
             default_trials: (self.entry.trials)(&matches),
             job: Some((self.entry.prepare)(&matches, &Context { rules, files })?),
-            warnings: swept.iter().flat_map(Rules::warnings).collect(),
         })
     }
 

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::support::{Desk, text};
+use crate::support::{Desk, number, text};
 
 fn swept(desk: &Desk, line: &str, key: &str) -> Vec<String> {
     desk.rows(line).iter().map(|row| text(&row[key])).dedup().collect()
@@ -73,6 +73,22 @@ fn a_case_late_in_a_long_sweep_is_what_it_would_be_alone() {
     let alone = estimates("--sweep prices.wall=260");
     assert!(!alone.is_empty());
     assert_eq!(estimates("--sweep prices.wall=1..260"), alone);
+}
+
+#[test]
+fn each_case_gets_its_own_arguments_and_rules_in_whatever_order_they_are_swept() {
+    let sweeps = "--sweep races.chaos.attack=0,2 --sweep pool=0,2,3 --sweep races.empire.attack=0,1";
+    let mut rows = Desk::new().rows(&format!("contest chaos empire {sweeps} --trials 1"));
+    rows.retain(|row| row["metric"] == "result" && row["outcome"] == "win");
+    assert_eq!(rows.len(), 12);
+    // Only the numbers of dice matter, so cases share a chance exactly when they share those.
+    let dice = |row: &serde_json::Value| {
+        let [race, pool, theirs] = ["races.chaos.attack", "pool", "races.empire.attack"].map(|key| number(&row[key]));
+        (race + pool, theirs)
+    };
+    for (one, other) in rows.iter().tuple_combinations() {
+        assert_eq!(dice(one) == dice(other), one["exact"] == other["exact"], "{one} {other}");
+    }
 }
 
 #[test]
