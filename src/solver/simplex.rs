@@ -6,6 +6,8 @@
 //! The program is the second side's: maximise the sum of the column weights, while no row pays more than 1. All payoffs
 //! must be positive.
 
+use fearless_simd::{Level, dispatch};
+
 /// Smaller numbers are rounding errors.
 const ZERO: f64 = 1e-11;
 /// Pivoting on anything smaller would blow those errors up.
@@ -66,12 +68,18 @@ impl Tableau {
 
     /// Pivots to the best solution, which may follow new rows or new columns but not both. `None` if it gets stuck.
     pub fn optimise(&mut self) -> Option<()> {
+        // Wider vectors only do more entries at once, so every CPU gives the same bits.
+        dispatch!(Level::new(), _simd => self.pivot_to_best())
+    }
+
+    #[inline(always)]
+    fn pivot_to_best(&mut self) -> Option<()> {
         for _ in 0..20 * (self.lines.len() + self.free.len()) {
-            if let Some(line) = most_negative(self.lines.iter().map(|line| line.value)) {
+            if let Some(line) = self.line_to_mend() {
                 // This is the dual simplex step, which mends a row that pays too much.
                 let sizes = self.lines[line].entries.iter().map(|entry| -entry);
                 self.pivot(line, least_ratio(self.costs.iter().copied().zip(sizes))?);
-            } else if let Some(place) = most_negative(self.costs.iter().copied()) {
+            } else if let Some(place) = self.variable_to_raise() {
                 self.pivot(least_ratio(self.lines.iter().map(|line| (line.value, line.entries[place])))?, place);
             } else {
                 return Some(());
@@ -80,23 +88,38 @@ impl Tableau {
         None
     }
 
+    /// Of the lines whose value is negative, the one that is furthest out for its length.
+    #[inline(always)]
+    fn line_to_mend(&self) -> Option<usize> {
+        let broken = self.lines.iter().enumerate().filter(|(_, line)| line.value < -ZERO);
+        steepest(broken.map(|(index, line)| (index, line.value, squared_length(&line.entries))))
+    }
+
+    /// Of the free variables that would improve the objective, the one that does so fastest.
+    #[inline(always)]
+    fn variable_to_raise(&self) -> Option<usize> {
+        if self.costs.iter().all(|&cost| cost >= -ZERO) {
+            return None;
+        }
+        let mut squared_lengths = vec![0.0; self.free.len()];
+        for line in &self.lines {
+            squared_lengths.iter_mut().zip(&line.entries).for_each(|(sum, entry)| *sum += entry * entry);
+        }
+        let all = self.costs.iter().zip(squared_lengths).enumerate();
+        steepest(all.filter(|(_, (cost, _))| **cost < -ZERO).map(|(place, (&cost, length))| (place, cost, length)))
+    }
+
     /// Swaps the variable of a line with the free variable at `place`.
+    #[inline(always)]
     fn pivot(&mut self, index: usize, place: usize) {
         let mut entries = std::mem::take(&mut self.lines[index].entries);
         let inverse = 1.0 / std::mem::replace(&mut entries[place], 1.0);
         entries.iter_mut().for_each(|entry| *entry *= inverse);
         let value = self.lines[index].value * inverse;
-        let eliminate = |others: &mut [f64]| {
-            let factor = std::mem::take(&mut others[place]);
-            if factor != 0.0 {
-                others.iter_mut().zip(&entries).for_each(|(other, entry)| *other -= factor * entry);
-            }
-            factor
-        };
         for (_, line) in self.lines.iter_mut().enumerate().filter(|&(other, _)| other != index) {
-            line.value -= eliminate(&mut line.entries) * value;
+            line.value -= eliminate(&mut line.entries, &entries, place) * value;
         }
-        eliminate(&mut self.costs);
+        eliminate(&mut self.costs, &entries, place);
         let variable = std::mem::replace(&mut self.free[place], self.lines[index].variable);
         self.lines[index] = Line { variable, value, entries };
     }
@@ -119,8 +142,32 @@ impl Tableau {
     }
 }
 
-fn most_negative(values: impl Iterator<Item = f64>) -> Option<usize> {
-    values.enumerate().filter(|&(_, value)| value < -ZERO).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+/// Rewrites `entries` in terms of the variable that has just become free at `place`. Returns the entry that was there.
+#[inline(always)]
+fn eliminate(entries: &mut [f64], pivot_line: &[f64], place: usize) -> f64 {
+    let factor = std::mem::take(&mut entries[place]);
+    if factor != 0.0 {
+        entries.iter_mut().zip(pivot_line).for_each(|(entry, pivot_entry)| *entry -= factor * pivot_entry);
+    }
+    factor
+}
+
+/// The steepest-edge rule, among candidates that are each an index, a slope and the squared length of an edge. It takes
+/// far fewer pivots than the largest slope alone.
+fn steepest(candidates: impl Iterator<Item = (usize, f64, f64)>) -> Option<usize> {
+    let scored = candidates.map(|(index, slope, squared_length)| (index, slope * slope / (1.0 + squared_length)));
+    scored.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+}
+
+/// Four running sums let the compiler use vector instructions.
+#[inline(always)]
+fn squared_length(entries: &[f64]) -> f64 {
+    let mut sums = [0.0; 4];
+    let (fours, rest) = entries.as_chunks::<4>();
+    for four in fours {
+        sums.iter_mut().zip(four).for_each(|(sum, entry)| *sum += entry * entry);
+    }
+    sums.iter().sum::<f64>() + rest.iter().map(|entry| entry * entry).sum::<f64>()
 }
 
 /// Among pairs of an amount and a pivot, the least amount for its pivot. Near ties go to the largest pivot, which is

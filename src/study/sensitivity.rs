@@ -57,26 +57,51 @@ pub fn flip(
     mut measure: impl FnMut(PriceList) -> Result<f64>,
 ) -> Result<Option<f64>> {
     const PROBES_EACH_WAY: usize = 8;
-    const HALVINGS: usize = 24;
+    const USUAL_STEPS: usize = 2 * PROBES_EACH_WAY + 6;
     let (stated, price) = (rules.stated_prices(), &rules.prices[&priced]);
     let at_stated = measure(stated)?;
-    let mut steps = engine.in_steps(2 * PROBES_EACH_WAY + HALVINGS);
-    let mut has_flipped = |value: f64| {
-        steps.advance();
-        measure(stated.with(priced, value)).map(|measured| measured * at_stated < -1e-12)
+    let mut bar = engine.in_steps(USUAL_STEPS);
+    let mut point_at = |price: f64| {
+        bar.advance();
+        measure(stated.with(priced, price)).map(|result| Point { price, result })
     };
     let towards = |(end, step): (f64, usize)| price.value + (end - price.value) * step as f64 / PROBES_EACH_WAY as f64;
     let distance = |value: &f64| (value - price.value).abs();
     let probes = itertools::iproduct!([price.low, price.high], 1..=PROBES_EACH_WAY).map(towards);
+    // Below the stated price and above it, the furthest point that has not flipped.
+    let mut unflipped = [Point { price: price.value, result: at_stated }; 2];
     for probe in probes.sorted_by(|a, b| distance(a).total_cmp(&distance(b))) {
-        if has_flipped(probe)? {
-            let (mut same, mut flipped) = (price.value, probe);
-            for _ in 0..HALVINGS {
-                let middle = f64::midpoint(same, flipped);
-                if has_flipped(middle)? { flipped = middle } else { same = middle }
-            }
-            return Ok(Some(flipped));
+        let (point, direction) = (point_at(probe)?, usize::from(probe > price.value));
+        if point.result * at_stated < -1e-12 {
+            return crossing(unflipped[direction], point, point_at).map(Some);
         }
+        unflipped[direction] = point;
     }
     Ok(None)
+}
+
+#[derive(Clone, Copy)]
+struct Point {
+    price: f64,
+    result: f64,
+}
+
+/// The price between two points at which the result is 0, by the Illinois method. Results are nearly straight in a
+/// price, so it takes only a few steps.
+fn crossing(mut older: Point, mut newer: Point, mut point_at: impl FnMut(f64) -> Result<Point>) -> Result<f64> {
+    const MOST_STEPS: usize = 40;
+    for _ in 0..MOST_STEPS {
+        if newer.result.abs() < 1e-6 {
+            break;
+        }
+        let next = point_at(newer.price - newer.result * (newer.price - older.price) / (newer.result - older.result))?;
+        if next.result * newer.result < 0.0 {
+            older = newer;
+        } else {
+            // Without this, one end can stay put while the other creeps up on the answer.
+            older.result /= 2.0;
+        }
+        newer = next;
+    }
+    Ok(newer.price)
 }

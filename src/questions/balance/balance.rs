@@ -184,8 +184,8 @@ impl Asked {
     }
 
     fn over_prices(&self, answer: &mut Answer, stated: &[f64], leader: usize, engine: Engine) -> Result<OverPrices> {
-        // The bar goes by price lists: those drawn, 22 at the ends of the ranges, and about 30 to find the flip.
-        let one_list = engine.split(self.draws + 22 + 30);
+        // The bar goes by price lists: those drawn, 22 at the ends of the ranges, and about 15 to find the flip.
+        let one_list = engine.split(self.draws + 22 + 15);
         let lists = draw_prices(self.rules(), self.draws, &mut Stream::new(engine.seed, 0));
         let solve = |engine: Engine, &prices: &PriceList| self.standings(prices).inspect(|_| engine.advance());
         let drawn: Vec<Vec<f64>> = one_list.portion(self.draws as f64).each(&lists, solve).into_iter().try_collect()?;
@@ -210,7 +210,7 @@ impl Asked {
             let standings = self.standings(prices)?;
             Ok(rivals.iter().map(|&rival| standings[leader] - standings[rival]).fold(f64::INFINITY, f64::min))
         };
-        let flip = flip(self.rules(), widest.priced, one_list.portion(30.0), lead)?;
+        let flip = flip(self.rules(), widest.priced, one_list.portion(15.0), lead)?;
         note_swing(answer, &format!("{} standing", words::possessive(&self.races[leader].spoken())), widest, flip);
         Ok(OverPrices { ranges, lead_ends: flip.map(|price| (widest.priced, price)) })
     }
