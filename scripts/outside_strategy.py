@@ -10,10 +10,11 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-import balance_peer as peer
 import numpy as np
 from icepool import Die, d, d6
 from scipy.optimize import brentq
+
+import balance_peer as peer
 
 FIGURES = Path(__file__).resolve().parent.parent / "tests/product/answers_strategy/figures.rs"
 EMPIRE, CHAOS = peer.RACES[0], peer.RACES[2]
