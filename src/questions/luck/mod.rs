@@ -34,7 +34,7 @@ impl Question for Luck {
         let results = results::read(rules, &files.read(&self.file)?).map_err(|error| error.at(&self.file))?;
         let mut answer = Answer::default();
         answer.warnings.extend(results.warnings.iter().map(|warning| format!("{}: {warning}", self.file)));
-        answer.describe(format!("{}: {}", self.file, words::count(results.games.len() as i64, "contest")));
+        answer.describe(format!("{} in {}", words::count(results.games.len() as i64, "contest"), self.file));
         let strategies = results.games.iter().map(|game| game.strategy).sorted().dedup();
         answer.describe(words::list(strategies.map(|strategy| strategy.title())));
         job(move |engine| {
@@ -117,14 +117,15 @@ impl Club {
             record.games,
             match record.wins {
                 wins if wins == 0 || wins == record.most_wins() => "",
-                _ if is_high => " or better",
-                _ => " or worse",
+                _ if is_high => ", or better,",
+                _ => ", or worse,",
             },
             how_often(tail, "about")
         ))
     }
 
-    /// The race with the rarest record. A club asks about its winner, so he is named unless a loser is far rarer.
+    /// The race with the rarest record. A club asks about its winner, so a good record goes before a poor one, and
+    /// a race that played few of the games is named only if its record is surprising.
     fn most_striking(&self) -> &(Race, Record) {
         let rarest = |test: &dyn Fn(&Record) -> bool| {
             let candidates = self.0.iter().filter(|(_, record)| test(record));

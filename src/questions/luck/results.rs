@@ -37,12 +37,12 @@ pub fn read(rules: &Rules, bytes: &[u8]) -> Result<Results> {
     let text = text::straighten(&text::decode(bytes)?);
     // Comments and a spreadsheet's `sep=;` line are blanked, not dropped, so that line numbers hold.
     let is_comment = |line: &str| ["#", "\"#", "sep="].iter().any(|start| line.trim_start().starts_with(start));
-    let has_headings = |line: &&str| names::id(line).split('-').any(|word| word == "race" || word == "races");
+    let has_headings = |line: &&str| NEEDED.iter().all(|name| line.to_lowercase().contains(name));
     let mut lines = text.lines().map(|line| if is_comment(line) { "" } else { line }).collect_vec();
     // A title may stand above the headings.
-    let start = lines.iter().position(|line| has_headings(line) && line.contains([',', ';', '\t', '|'])).unwrap_or(0);
+    let start = lines.iter().position(has_headings).unwrap_or(0);
     lines[..start].fill("");
-    let first_line = lines.get(start).copied().unwrap_or_default();
+    let first_line = lines.iter().copied().find(|line| !line.is_empty()).unwrap_or_default();
     let delimiter = b"|\t;,".iter().max_by_key(|&&mark| first_line.bytes().filter(|&byte| byte == mark).count());
     let table = lines.join("\n");
     let mut builder = csv::ReaderBuilder::new();

@@ -110,7 +110,7 @@ impl Asked {
         others.iter().for_each(|&season| drop(add_rows(season)));
         let (panel, mean, odds) = add_rows(*last);
 
-        let against = if let [only] = opponents { only.spoken() } else { "a random other race each time".into() };
+        let against = if let [only] = opponents { only.spoken() } else { "random other races".into() };
         let in_games = format!("in {} against {against}", words::count(games, "game"));
         answer.describe(words::count(games, "game"));
         answer.story.panels.insert(0, Panel { title: format!("Wins {in_games}"), ..panel });
