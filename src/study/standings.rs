@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::allocation::RaceDice;
 use super::pairing::Pairing;
 use super::payoffs::PayoffTables;
+use crate::chance::Engine;
 use crate::error::Result;
 use crate::game::strategy::contest::{Allocation, Contest, Hand, WIDEST_PRINTED_ATTACK};
 use crate::rules::Rules;
@@ -26,9 +27,10 @@ pub struct RoundRobin {
 
 impl RoundRobin {
     /// Every race spends `pool` if one is given, and otherwise as well as it can.
-    pub fn play(tables: &PayoffTables, races: &[RaceDice], pool: Option<Allocation>) -> Result<Self> {
+    pub fn play(tables: &PayoffTables, races: &[RaceDice], pool: Option<Allocation>, engine: Engine) -> Result<Self> {
         let mut distinct = IndexSet::new();
         let places = races.iter().map(|&race| distinct.insert_full(race).0).collect();
+        let one_game = engine.split(distinct.len() * (distinct.len() + 1) / 2);
         let games_of = |first: usize| {
             let mut games: Vec<Equilibrium<Allocation>> = Vec::new();
             for second in 0..=first {
@@ -38,6 +40,7 @@ impl RoundRobin {
                     (None, Some(last)) => solver::solve_from(&pairing, last.moves())?,
                     (None, None) => solver::solve(&pairing)?,
                 });
+                one_game.advance();
             }
             Ok(games)
         };

@@ -20,6 +20,9 @@ use crate::study::standings::{RoundRobin, spread};
 
 /// Standings closer than this are level.
 const LEVEL: f64 = 1e-7;
+/// For the progress bar: the price lists at the ends of the ranges, and about as many as it takes to find a flip.
+const LISTS_AT_ENDS: usize = 2 * Priced::ALL.len();
+const LISTS_TO_FLIP: usize = 15;
 
 /// Rank the races, and see whether that survives other prices
 #[derive(clap::Parser)]
@@ -88,12 +91,12 @@ impl Asked {
         &self.game.setting.rules
     }
 
-    fn play(&self, game: &AllocationGame, prices: PriceList) -> Result<RoundRobin> {
-        RoundRobin::play(&PayoffTables::new(game, prices)?, &self.dice, self.pool)
+    fn play(&self, game: &AllocationGame, prices: PriceList, engine: Engine) -> Result<RoundRobin> {
+        RoundRobin::play(&PayoffTables::new(game, prices)?, &self.dice, self.pool, engine)
     }
 
-    fn standings(&self, prices: PriceList) -> Result<Vec<f64>> {
-        Ok(self.play(&self.game, prices)?.standings())
+    fn standings(&self, prices: PriceList, engine: Engine) -> Result<Vec<f64>> {
+        Ok(self.play(&self.game, prices, engine)?.standings())
     }
 
     fn start_case(&self, answer: &mut Answer, race: Option<usize>, opponent: Option<usize>) {
@@ -103,7 +106,10 @@ impl Asked {
 
     fn tell(&self, mut answer: Answer, engine: Engine) -> Result<Answer> {
         let score = self.game.score;
-        let games = self.play(&self.game, self.rules().stated_prices())?;
+        // The bar goes by rounds of all the games: this one, one for the note on Attack, and those at other prices.
+        let other_prices = if self.draws > 0 { self.draws + LISTS_AT_ENDS + LISTS_TO_FLIP } else { 0 };
+        let one_round = engine.split(1 + usize::from(score == Score::Vp) + other_prices);
+        let games = self.play(&self.game, self.rules().stated_prices(), one_round)?;
         let stated = games.standings();
         let order = (0..self.races.len()).sorted_by(|&a, &b| stated[b].total_cmp(&stated[a])).collect_vec();
         self.start_case(&mut answer, None, None);
@@ -113,9 +119,9 @@ impl Asked {
 
         let is_level = gap.best() < 1e-9;
         let over_prices = if self.draws > 0 && !is_level {
-            Some(self.over_prices(&mut answer, &stated, order[0], engine)?)
+            Some(self.over_prices(&mut answer, &stated, order[0], one_round)?)
         } else {
-            engine.advance();
+            one_round.portion(other_prices as f64).advance();
             None
         };
         if score == Score::Vp && self.draws == 0 && !is_level {
@@ -125,7 +131,7 @@ impl Asked {
             );
         }
         if score == Score::Vp {
-            self.note_uncovered(&mut answer, &games)?;
+            self.note_uncovered(&mut answer, &games, one_round)?;
         }
         answer.show(self.ranking(&order, &stated, over_prices.as_ref()));
         let map = self.map(&order, &games);
@@ -183,13 +189,15 @@ impl Asked {
         map
     }
 
-    fn over_prices(&self, answer: &mut Answer, stated: &[f64], leader: usize, engine: Engine) -> Result<OverPrices> {
-        // The bar goes by price lists: those drawn, 22 at the ends of the ranges, and about 15 to find the flip.
-        let one_list = engine.split(self.draws + 22 + 15);
-        let lists = draw_prices(self.rules(), self.draws, &mut Stream::new(engine.seed, 0));
-        let solve = |engine: Engine, &prices: &PriceList| self.standings(prices).inspect(|_| engine.advance());
-        let drawn: Vec<Vec<f64>> = one_list.portion(self.draws as f64).each(&lists, solve).into_iter().try_collect()?;
-        let ends = swings(self.rules(), one_list.portion(22.0), |prices| self.standings(prices))?;
+    fn over_prices(&self, answer: &mut Answer, stated: &[f64], leader: usize, one_round: Engine) -> Result<OverPrices> {
+        let lists = draw_prices(self.rules(), self.draws, &mut Stream::new(one_round.seed, 0));
+        let solve = |engine: Engine, &prices: &PriceList| self.standings(prices, engine);
+        let drawn: Vec<Vec<f64>> =
+            one_round.portion(self.draws as f64).each(&lists, solve).into_iter().try_collect()?;
+        // The next two searches report their own progress.
+        let unseen = one_round.portion(0.0);
+        let ends =
+            swings(self.rules(), one_round.portion(LISTS_AT_ENDS as f64), |prices| self.standings(prices, unseen))?;
 
         let ranges =
             (0..self.races.len()).map(|race| self.add_range(answer, race, stated[race], &drawn, &ends)).collect();
@@ -207,10 +215,10 @@ impl Asked {
         // Races that share the lead, as twins do, are not rivals for it.
         let rivals = stated.iter().positions(|&standing| standing < stated[leader] - LEVEL).collect_vec();
         let lead = |prices| {
-            let standings = self.standings(prices)?;
+            let standings = self.standings(prices, unseen)?;
             Ok(rivals.iter().map(|&rival| standings[leader] - standings[rival]).fold(f64::INFINITY, f64::min))
         };
-        let flip = flip(self.rules(), widest.priced, one_list.portion(15.0), lead)?;
+        let flip = flip(self.rules(), widest.priced, one_round.portion(LISTS_TO_FLIP as f64), lead)?;
         note_swing(answer, &format!("{} standing", words::possessive(&self.races[leader].spoken())), widest, flip);
         Ok(OverPrices { ranges, lead_ends: flip.map(|price| (widest.priced, price)) })
     }
@@ -236,15 +244,16 @@ impl Asked {
         StandingRange { lowest, highest, above_average }
     }
 
-    fn note_uncovered(&self, answer: &mut Answer, games: &RoundRobin) -> Result<()> {
+    fn note_uncovered(&self, answer: &mut Answer, games: &RoundRobin, engine: Engine) -> Result<()> {
         let chance = games.uncovered_attack(self.rules());
         self.start_case(answer, None, None);
         if !uncovered::matters(answer, self.rules(), chance) {
+            engine.advance();
             return Ok(());
         }
         let if_harsher = uncovered::with_harsher_row(self.rules()).map(|rules| -> Result<String> {
             let game = AllocationGame::new(Setting::standard(&rules)?, Score::Vp, &self.dice, 0)?;
-            let standings = self.play(&game, rules.stated_prices())?.standings();
+            let standings = self.play(&game, rules.stated_prices(), engine)?.standings();
             Ok(format!("the spread would be {} VP", words::number(spread(&standings))))
         });
         uncovered::note(answer, chance, if_harsher.transpose()?);
