@@ -1,7 +1,7 @@
 """Works out the figures that the tests of Strategy & Objectives hold warodds to. Shares no code with it.
 
 Dice come from icepool, and equilibria from balance_peer.py. Each figure is looked up by its name in
-tests/product/answers_strategy/figures.rs, and the script fails if any differs, is missing or has no working here.
+the files of TESTS, and the script fails if any differs, is missing or has no working here.
 """
 
 import itertools
@@ -16,7 +16,8 @@ from scipy.optimize import brentq
 
 import balance_peer as peer
 
-FIGURES = Path(__file__).resolve().parent.parent / "tests/product/answers_strategy/figures.rs"
+ROOT = Path(__file__).resolve().parent.parent
+TESTS = ["tests/product/answers_strategy/figures.rs", "src/game/strategy/pregame/tests.rs"]
 EMPIRE, CHAOS = peer.RACES[0], peer.RACES[2]
 SPREAD_POOL = np.array([2, 1, 1, 2, 1, 2, 1])
 ARMY_POINTS = int(peer.UNITS.sum())
@@ -79,8 +80,8 @@ def dice_figures() -> dict[str, float]:
         "NEVER_ARRIVES": over_games(lambda turns: still_away(turns - 1)),
         "NEVER_ARRIVES_AT_PLUS_ONE": over_games(lambda turns: still_away(turns - 1, bonus=1)),
         "NEVER_ARRIVES_RESERVES_FIRST": over_games(still_away),
-        "SHARE_MISSED": share_missed(0),
-        "SHARE_MISSED_AT_PLUS_ONE": share_missed(1),
+        "MISSED": share_missed(0),
+        "MISSED_SOONER": share_missed(1),
         "WINS_ON_D8": wins(6 @ successes(sides=8), 3 @ successes(sides=8)),
         "WINS_REROLLING": wins(6 @ successes(reroll=1), 3 @ successes(reroll=1)),
         "WINS_DOUBLING": wins(6 @ successes(double=6), 3 @ successes(double=6)),
@@ -158,7 +159,8 @@ def balance_figures() -> dict[str, float]:
 
 
 def main() -> None:
-    tested = dict(re.findall(r"pub const (\w+): f64 = (-?[\d_.]+);", FIGURES.read_text()))
+    source = "".join((ROOT / name).read_text() for name in TESTS)
+    tested = dict(re.findall(r"const (\w+): f64 = (-?[\d_.]+);", source))
     worked = dice_figures() | balance_figures()
     faults = [f"{name} has no working" for name in tested.keys() - worked.keys()]
     for name, figure in worked.items():
@@ -167,7 +169,7 @@ def main() -> None:
         last_place = 10.0 ** -len(written.partition(".")[2])
         if not abs(figure - float(written)) <= last_place:
             faults.append(f"{name} is {figure}, but the tests have {written}")
-    for name, figure in [("SHARE_MISSED", peer.MISSED), ("SHARE_MISSED_AT_PLUS_ONE", peer.MISSED_SOONER)]:
+    for name, figure in [("MISSED", peer.MISSED), ("MISSED_SOONER", peer.MISSED_SOONER)]:
         if abs(worked[name] - figure) > 1e-6:
             faults.append(f"{name} is {worked[name]}, but balance_peer.py has {figure}")
     sys.exit("\n".join(faults) or None)

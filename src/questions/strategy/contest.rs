@@ -159,8 +159,8 @@ impl Asked {
     fn note_gaps(&self, answer: &mut Answer, lead_in: &str, tie: Figure, uncovered: Figure) {
         if self.strategy == Strategy::Attack {
             answer.note(format!(
-                "Gaps in the rules: {lead_in}nobody wins Attack {tie} of the time, and {uncovered} of the time it is won by {}+, \
-                 which the article does not cover.",
+                "Gaps in the rules: {lead_in}nobody wins Attack {tie} of the time, and {uncovered} of the time it is won by \
+                 {}+, which the article does not cover.",
                 WIDEST_PRINTED_ATTACK + 1
             ));
         }

@@ -36,7 +36,8 @@ fn strategy_die(die: StrategyDie, success: i32, table: &str, blamed: &str) -> Ch
     require!(
         success <= sides.into(),
         blamed,
-        "a d{sides} never succeeds on {success}+; give strategy.success a number from 1 to {sides}, or raise {table}.sides"
+        "a d{sides} never succeeds on {success}+; give strategy.success a number from 1 to {sides}, or raise \
+         {table}.sides"
     );
     for (key, face) in [("reroll", die.reroll), ("double", die.double), ("explode", die.explode)] {
         has_face(sides, face, &format!("{table}.{key}"))?;

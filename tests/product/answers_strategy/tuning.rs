@@ -45,7 +45,10 @@ fn eight_moves_nearly_halve_the_spread_and_keep_each_race_itself() {
 #[test]
 fn locks_and_bounds_hold() {
     let desk = Desk::new();
-    desk.run("tune --moves 5 --price-draws 0 --lock daemons --least chaos.attack=2 --most orcs.attack=1 --least kislev.comms=1 --save tuned.toml");
+    desk.run(
+        "tune --moves 5 --price-draws 0 --lock daemons --least chaos.attack=2 --most orcs.attack=1 \
+        --least kislev.comms=1 --save tuned.toml",
+    );
     let after = races(&desk, "--rules tuned.toml");
     assert_eq!(after["daemons"], races(&desk, "")["daemons"]);
     assert!(after["chaos"][0] >= 2 && after["orcs"][0] == 1 && after["kislev"][3] >= 1, "{after:?}");

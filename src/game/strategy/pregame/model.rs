@@ -70,7 +70,7 @@ impl<'a, const W: usize> ConsequenceModel<'a, W> {
         first.settled_vp - second.settled_vp + self.prices[Priced::Absence] * (missed(second) - missed(first))
     }
 
-    /// The mean worth of some consequences, played straight after those of Attack. `None` if the dice run out of budget.
+    /// The mean worth of some consequences, played straight after those of Attack. `None` if the budget runs out.
     pub fn mean_worth(
         &self,
         attacker: Side,
