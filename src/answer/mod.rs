@@ -1,13 +1,15 @@
 //! What a question hands back: rows, sentences and descriptions of tables and charts. Plain data.
 
 mod panel;
+mod racial_table;
 pub mod words;
 
 use std::sync::Arc;
 
 use crate::chance::Figure;
 use crate::side::Side;
-pub use panel::{Cell, Mark, Panel};
+pub use panel::{Axis, Cell, Mark, Panel};
+pub use racial_table::{CHANGED, racial_table};
 
 /// One line of the tidy table.
 #[derive(Debug, Clone, PartialEq)]
@@ -34,7 +36,7 @@ pub struct Headline {
 /// The part of an answer that people read.
 #[derive(Debug, Clone, Default)]
 pub struct Story {
-    /// The answer in a sentence.
+    /// The answer in a sentence of at most 30 plain words, and then any conditions.
     pub finding: String,
     /// A shorter finding for a chart, where the sentence is too long.
     pub title: Option<String>,
@@ -47,11 +49,34 @@ pub struct Story {
     pub caveats: Vec<String>,
 }
 
+impl Story {
+    /// The finding's opening sentence, and whatever follows it.
+    pub fn sentences(&self) -> (&str, &str) {
+        let starts_another = |&(at, _): &(usize, &str)| {
+            let (before, after) = self.finding.split_at(at);
+            let is_in_quotes = before.matches('“').count() > before.matches('”').count();
+            !is_in_quotes && !after[2..].starts_with(char::is_lowercase)
+        };
+        match self.finding.match_indices(". ").find(starts_another) {
+            Some((at, _)) => (&self.finding[..=at], &self.finding[at + 2..]),
+            None => (&self.finding, ""),
+        }
+    }
+
+    /// Every text that a chart may show.
+    pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        let own = std::iter::once(&mut self.finding).chain(&mut self.title).chain(&mut self.case);
+        own.chain(&mut self.caveats).chain(self.panels.iter_mut().flat_map(Panel::texts_mut))
+    }
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct Answer {
     pub story: Story,
     pub rows: Vec<Row>,
     pub headlines: Vec<Headline>,
+    /// How sweeps and comparisons should scale the main headline.
+    pub main_axis: Axis,
     /// Whether any figure rests on the prices.
     pub priced: bool,
     /// What its trials were, where they were not rolls of the dice.

@@ -13,6 +13,25 @@ pub enum Mark {
     Heat(Option<f64>),
     /// Words, with nothing to draw.
     Text,
+    /// Words, drawn as a grid.
+    Table,
+}
+
+/// Where bars start, and the least that the scale spans, so that a trivial difference looks trivial.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Axis {
+    pub origin: f64,
+    /// How far the scale reaches from the origin, on each side that has a figure.
+    pub least_reach: f64,
+}
+
+impl Axis {
+    /// For a share of games won: from an even game, to six in ten at least.
+    pub const WIN_RATE: Self = Self { origin: 0.5, least_reach: 0.1 };
+
+    pub fn reaching(least_reach: impl Into<f64>) -> Self {
+        Self { origin: 0.0, least_reach: least_reach.into() }
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -56,6 +75,7 @@ pub struct Panel {
     pub rows: Vec<(String, Vec<Cell>)>,
     /// How many of the leading columns are drawn.
     pub drawn: usize,
+    pub axis: Axis,
     pub in_table: bool,
     pub in_chart: bool,
 }
@@ -75,6 +95,7 @@ impl Panel {
             drawn: if mark == Mark::Bars { 1 } else { columns.len() },
             columns,
             rows: Vec::new(),
+            axis: Axis::default(),
             in_table: true,
             in_chart: mark != Mark::Text,
         }
@@ -88,6 +109,19 @@ impl Panel {
 
     pub fn drawing(self, drawn: usize) -> Self {
         Self { drawn, ..self }
+    }
+
+    pub fn on_axis(self, axis: Axis) -> Self {
+        Self { axis, ..self }
+    }
+
+    pub fn is_drawn(&self) -> bool {
+        self.in_chart && (self.mark == Mark::Table || self.figures().next().is_some())
+    }
+
+    pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        let labels = self.rows.iter_mut().map(|row| &mut row.0);
+        [&mut self.title, &mut self.heading].into_iter().chain(&mut self.columns).chain(labels)
     }
 
     pub fn table_only(self) -> Self {

@@ -12,10 +12,10 @@ use crate::report::{Format, VERSION};
 /// The subcommands that are not questions.
 #[derive(Subcommand)]
 pub enum Tool {
-    /// Run experiment files, or a manifest.json, and write their reports
+    /// Run an experiment, manifest or picture, and write its report
     #[command(after_help = "Example:\n  warodds run experiment.toml")]
     Run {
-        /// Experiment files; `warodds init` writes one to start from
+        /// Experiment files, a manifest.json or a picture from warodds; `warodds init` writes one to start from
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
         #[command(flatten)]

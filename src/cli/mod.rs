@@ -18,7 +18,7 @@ use crate::error::{Error, Result, ensure};
 use crate::experiment::{Ask, Experiment};
 use crate::input::text::printable;
 use crate::questions::{self, Entry};
-use crate::report::{Format, Report, Section, disk};
+use crate::report::{Format, Report, Section, VERDICT_LABEL, disk, lead_in};
 use crate::rules::Rules;
 use commands::Tool;
 use flags::{QuestionFlags, RunFlags};
@@ -109,6 +109,9 @@ fn ask(entry: &Entry, matches: &ArgMatches) -> Result<()> {
     let report = progress::watch(|progress| plan.run(progress))?;
     let section = &report.sections()[0];
     warn(section.warnings());
+    if outputs.chart.is_some() || outputs.report.is_some() {
+        warn(report.font_warning());
+    }
     print_sections(&[section], flags.common.format)?;
     if let Some(chart) = outputs.chart {
         section.save_chart(chart)?;
@@ -123,7 +126,7 @@ fn ask(entry: &Entry, matches: &ArgMatches) -> Result<()> {
 
 fn write_report(report: &Report, folder: &Path) -> Result<()> {
     report.write(folder)?;
-    tell(&format!("Wrote {} and its charts and data", folder.join("report.html").display()));
+    tell(&format!("Wrote {} with its charts, data and post", folder.join("report.html").display()));
     Ok(())
 }
 
@@ -146,9 +149,12 @@ fn run(files: &[PathBuf], flags: &RunFlags) -> Result<()> {
     for (mut plan, folder) in plans.into_iter().zip(&folders) {
         plan.inputs.clone_from(&inputs);
         let report = progress::watch(|progress| plan.run(progress))?;
-        warn(report.sections().iter().flat_map(Section::warnings));
+        warn(report.sections().iter().flat_map(Section::warnings).chain(report.font_warning()));
         write_report(&report, folder)?;
         reports.push(report);
+    }
+    if let [Report { verdict: Some(verdict), .. }] = &reports[..] {
+        print(&lead_in(&format!("{VERDICT_LABEL}: {verdict}"), flags.format))?;
     }
     print_sections(&reports.iter().flat_map(Report::sections).collect_vec(), flags.format)
 }

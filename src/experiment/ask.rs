@@ -8,6 +8,7 @@ use itertools::Itertools;
 use super::command::{Flag, Words};
 use crate::error::{Error, Result, ensure, refuse};
 use crate::input::{names, numbers};
+use crate::report::Voice;
 
 pub type Arguments = IndexMap<String, Vec<String>>;
 
@@ -19,7 +20,7 @@ pub struct Ask {
     pub(super) question: String,
     pub(super) arguments: Arguments,
     pub(super) sweeps: Vec<(String, String)>,
-    pub(super) note: Option<String>,
+    pub(super) voice: Voice,
     /// As an experiment file or a manifest set them for this ask.
     pub(super) trials: Option<u64>,
     /// The file and line of each key; under `""`, of the ask itself.
@@ -35,7 +36,7 @@ impl Ask {
             question: question.into(),
             arguments: Arguments::new(),
             sweeps: Vec::new(),
-            note: None,
+            voice: Voice::default(),
             trials: None,
             places: IndexMap::new(),
             command_line: None,
@@ -55,8 +56,21 @@ impl Ask {
     }
 
     /// Sets a note to show under the chart.
-    pub fn note(self, note: impl Into<String>) -> Self {
-        Self { note: Some(note.into()), ..self }
+    pub fn note(mut self, note: impl Into<String>) -> Self {
+        self.voice.note = Some(note.into());
+        self
+    }
+
+    /// Sets the heading. The computed sentence stays under it.
+    pub fn headline(mut self, headline: impl Into<String>) -> Self {
+        self.voice.headline = Some(headline.into());
+        self
+    }
+
+    /// Keeps only these of the chart's panels, counting from 1.
+    pub fn panels(mut self, panels: impl IntoIterator<Item = usize>) -> Self {
+        self.voice.panels = Some(panels.into_iter().collect());
+        self
     }
 
     /// Takes the question's own arguments from a parsed command line.
@@ -90,6 +104,7 @@ impl Ask {
         let key = swept()
             .filter(|_| message.starts_with("at ") || message.contains("sweep"))
             .or(given)
+            .or(is_named("panels").then_some("panels"))
             .or(is_named(&self.question).then_some("question"));
         match (key.and_then(|key| Some((key, self.places.get(key)?))), self.places.get("")) {
             (Some((key, place)), _) => error.at(format!("{place}: {key}")),

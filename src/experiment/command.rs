@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::effort::{DEFAULT_SEED, Effort};
 use super::sweep::Sweep;
 use super::{Ask, Experiment, ask};
+pub use crate::input::text::shell_word as quote;
 use crate::questions::{Entry, USUAL_TRIALS};
 use crate::rules::Rules;
 
@@ -54,12 +55,6 @@ impl Words {
 fn looks_like_a_flag(word: &str) -> bool {
     word.strip_prefix('-')
         .is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()) || rest.parse::<f64>().is_err())
-}
-
-/// A word as a shell needs it.
-pub fn quote(word: &str) -> String {
-    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_=.,:/+%@".contains(c));
-    if is_plain { word.to_owned() } else { shlex::try_quote(word).map_or_else(|_| word.to_owned(), Into::into) }
 }
 
 impl Experiment {

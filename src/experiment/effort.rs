@@ -24,10 +24,15 @@ pub struct DiceSettings {
 
 impl Effort {
     fn trials(self) -> Result<u64> {
+        self.trials_at_cost(1)
+    }
+
+    fn trials_at_cost(self, precision_cost: u64) -> Result<u64> {
         let trials = match self {
             Self::Trials(trials) => trials as f64,
             Self::Precision(precision) => {
                 trials_for_precision(numbers::precision(&precision.to_string()).map_err(Error::refused)?)
+                    * precision_cost as f64
             }
         };
         ensure!(
@@ -45,9 +50,9 @@ impl Experiment {
     }
 
     /// A flag wins over the ask's own setting, and that over its file's. With none, the question chooses.
-    pub(super) fn trials_of(&self, ask: &Ask) -> Result<Option<u64>> {
+    pub(super) fn trials_of(&self, ask: &Ask, precision_cost: u64) -> Result<Option<u64>> {
         let effort = self.given.effort.or(ask.trials.map(Effort::Trials)).or(self.stored.effort);
-        effort.map(Effort::trials).transpose()
+        effort.map(|effort| effort.trials_at_cost(precision_cost)).transpose()
     }
 
     pub(super) fn seed_in_force(&self) -> u64 {

@@ -10,20 +10,21 @@ use super::{Ask, Experiment, manifest};
 use crate::error::{Error, Result, ensure};
 use crate::input::{Document, Fault, fault, names, numbers, text};
 use crate::limits;
-use crate::report::MANIFEST_BYTES;
+use crate::report::{self, MANIFEST_BYTES};
 use crate::rules::Rules;
 
-const KEYS: [&str; 8] = ["title", "trials", "precision", "seed", "rules", "set", "variants", "ask"];
+const KEYS: [&str; 9] = ["title", "verdict", "trials", "precision", "seed", "rules", "set", "variants", "ask"];
 
 pub fn read(path: &Path, rules: &Rules) -> Result<Experiment> {
     let bytes = text::read_up_to(path, MANIFEST_BYTES)?;
     parse(path, &bytes, rules)
 }
 
-/// Reads an experiment or a manifest that lies at `path`.
+/// Reads an experiment, a manifest or a picture that lies at `path`.
 pub fn parse(path: &Path, bytes: &[u8], rules: &Rules) -> Result<Experiment> {
     let origin = path.display().to_string();
-    let content = text::decode(bytes).map_err(|error| error.at(&origin))?;
+    let content = if report::is_picture(bytes) { report::manifest_in(bytes) } else { text::decode(bytes) };
+    let content = content.map_err(|error| error.at(&origin))?;
     let mut experiment = if content.trim_start().starts_with('{') {
         let is_standard = rules.changes_from(&Rules::standard()).is_empty();
         ensure!(is_standard, "{origin} is a manifest and brings its own rules; leave out --rules and --set");
@@ -68,6 +69,18 @@ fn typed(value: &Value) -> String {
     }
 }
 
+/// An author's words, on one line. Blank ones are none.
+fn prose(value: &Value) -> Result<Option<String>, String> {
+    let words = value.as_str().ok_or("write it as text, in quotes")?;
+    Ok(Some(text::printable(words).split_whitespace().join(" ")).filter(|words| !words.is_empty()))
+}
+
+fn panels(value: &Value) -> Result<Vec<usize>, String> {
+    let number = |item: &str| item.trim().parse().ok().filter(|&number: &usize| number > 0);
+    let numbers: Option<_> = typed(value).split(',').filter(|item| !item.trim().is_empty()).map(number).collect();
+    numbers.ok_or_else(|| "list the panels to keep by number, counting from 1, as in panels = [1, 3]".into())
+}
+
 /// One value, or each of a list.
 fn items(value: &Value) -> &[Value] {
     value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
@@ -101,6 +114,7 @@ impl Reader<'_> {
             let at = |why: String| fault(key, why);
             match key {
                 "title" => experiment = experiment.title(typed(value)),
+                "verdict" => experiment.verdict = prose(value).map_err(at)?,
                 "trials" => {
                     experiment.stored.effort = Some(Effort::Trials(numbers::trials(&typed(value)).map_err(at)?))
                 }
@@ -169,7 +183,9 @@ impl Reader<'_> {
             match key.as_str() {
                 "question" => ask.question = typed(value),
                 "trials" => ask.trials = Some(numbers::trials(&typed(value)).map_err(|why| fault(written, why))?),
-                "note" => ask.note = Some(text::printable(&typed(value))),
+                "note" => ask.voice.note = Some(text::printable(&typed(value))),
+                "headline" => ask.voice.headline = prose(value).map_err(|why| fault(written, why))?,
+                "panels" => ask.voice.panels = Some(panels(value).map_err(|why| fault(written, why))?),
                 "sweep" => {
                     let sweeps = table(value, r#"sweep = { pool = "0..10" }"#).map_err(|fault| fault.under("sweep"))?;
                     add_sweeps(&mut ask.sweeps, "", sweeps);

@@ -14,7 +14,7 @@ use super::effort::{DiceSettings, Effort};
 use super::planned_ask::PlannedAsk;
 use super::{Ask, Experiment, Variant};
 use crate::error::{Error, Result, ensure};
-use crate::report::VERSION;
+use crate::report::{VERSION, Voice};
 use crate::rules::Rules;
 
 /// Raise it, and migrate the older forms in `migrate`, when a change would stop them from opening.
@@ -25,6 +25,7 @@ struct Manifest {
     format_version: u64,
     version: String,
     title: Option<String>,
+    verdict: Option<String>,
     seed: u64,
     /// What the experiment as a whole set, or else the usual default. Each ask's own number is what counts.
     trials: u64,
@@ -41,6 +42,8 @@ struct StoredAsk {
     arguments: Arguments,
     sweep: IndexMap<String, String>,
     note: Option<String>,
+    headline: Option<String>,
+    panels: Option<Vec<usize>>,
     /// None if a sweep gave its cases different defaults.
     trials: Option<u64>,
     command_line: String,
@@ -68,7 +71,9 @@ pub fn write(
         question: ask.question.clone(),
         arguments: ask.arguments.clone(),
         sweep: ask.sweeps.iter().cloned().collect(),
-        note: ask.note.clone(),
+        note: ask.voice.note.clone(),
+        headline: ask.voice.headline.clone(),
+        panels: ask.voice.panels.clone(),
         trials: *trials,
         command_line: command_line.clone(),
     };
@@ -76,6 +81,7 @@ pub fn write(
         format_version: FORMAT_VERSION,
         version: VERSION.into(),
         title: experiment.title.clone(),
+        verdict: experiment.verdict.clone(),
         seed: experiment.seed_in_force(),
         trials,
         asks: asks.iter().map(ask).collect(),
@@ -123,7 +129,7 @@ pub fn read(text: &str) -> Result<Experiment> {
         experiment = experiment.ask(Ask {
             arguments,
             sweeps,
-            note: ask.note,
+            voice: Voice { note: ask.note, headline: ask.headline, panels: ask.panels },
             trials: ask.trials,
             command_line: Some(ask.command_line),
             ..Ask::new(ask.question)
@@ -134,6 +140,7 @@ pub fn read(text: &str) -> Result<Experiment> {
     };
     Ok(Experiment {
         title: manifest.title,
+        verdict: manifest.verdict,
         stored: DiceSettings { effort: general_effort, seed: Some(manifest.seed) },
         folder: None,
         carried: manifest.files.into_iter().map(decode).try_collect()?,

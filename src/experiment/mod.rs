@@ -48,6 +48,7 @@ struct Variant {
 #[must_use]
 pub struct Experiment {
     title: Option<String>,
+    verdict: Option<String>,
     asks: Vec<Ask>,
     rules: Rules,
     variants: Vec<Variant>,
@@ -77,6 +78,7 @@ impl Experiment {
     pub fn new() -> Self {
         Self {
             title: None,
+            verdict: None,
             asks: Vec::new(),
             rules: Rules::standard(),
             variants: Vec::new(),
@@ -91,7 +93,12 @@ impl Experiment {
         }
     }
 
-    /// Reads an experiment file, or the `manifest.json` of a report.
+    /// Reads the manifest inside a PNG or an SVG that warodds drew. It reads no file: the picture carries them all.
+    pub fn from_picture(bytes: &[u8]) -> Result<Self> {
+        manifest::read(&crate::report::manifest_in(bytes)?)
+    }
+
+    /// Reads an experiment file, the `manifest.json` of a report, or a picture that warodds drew.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
         file::read(path.as_ref(), &Rules::standard())
     }
@@ -110,6 +117,11 @@ impl Experiment {
     /// Sets the title of the report.
     pub fn title(self, title: impl Into<String>) -> Self {
         Self { title: Some(title.into()), ..self }
+    }
+
+    /// Sets the author's own conclusion, which a report shows first and marks as the author's.
+    pub fn verdict(self, verdict: impl Into<String>) -> Self {
+        Self { verdict: Some(verdict.into()), ..self }
     }
 
     /// Adds a question.

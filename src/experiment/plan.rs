@@ -1,6 +1,7 @@
 //! Checks every case of every ask, and only then runs them all in parallel.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
 use itertools::Itertools;
@@ -13,7 +14,7 @@ use crate::chance::{Engine, Progress};
 use crate::error::{Result, ensure};
 use crate::input::Files;
 use crate::limits;
-use crate::report::{self, AskFiles, Report};
+use crate::report::{self, AskFiles, Report, Section};
 use crate::rules::Rules;
 
 pub struct Plan<'a> {
@@ -100,7 +101,12 @@ impl Plan<'_> {
             planned.answer(engine, &files, &rows_so_far).map_err(|error| ask.blame(error))
         };
         let sections: Vec<_> = threads.run(|| asks.into_par_iter().map(answer).collect());
-        let sections = sections.into_iter().try_collect()?;
-        Ok(Report { title: experiment.title.clone(), sections, manifest, inputs })
+        let mut sections: Vec<Section> = sections.into_iter().try_collect()?;
+        let manifest = Arc::new(manifest);
+        for (index, section) in sections.iter_mut().enumerate() {
+            section.manifest = manifest.clone();
+            section.index = index;
+        }
+        Ok(Report { title: experiment.title.clone(), verdict: experiment.verdict.clone(), sections, manifest, inputs })
     }
 }

@@ -9,6 +9,7 @@ use super::preparing::{Preparer, ReadyCase};
 use super::sweep::{self, Sweep};
 use super::swept_rules::SweptRules;
 use super::{Ask, Experiment, ask};
+use crate::answer::{Panel, racial_table};
 use crate::chance::Engine;
 use crate::error::{Result, ensure};
 use crate::input::Files;
@@ -44,7 +45,6 @@ impl<'a> PlannedAsk<'a> {
     /// Checks every case, of which there may be at most `room`.
     pub fn new(experiment: &'a Experiment, ask: &'a Ask, files: &Files, room: usize) -> Result<Self> {
         let entry = questions::find(&ask.question)?;
-        let trials = experiment.trials_of(ask)?;
         let definition = (entry.command)();
         let rule_sets = experiment.rule_sets();
         let sweeps = sweep::parse_all(&ask.sweeps, &definition, rule_sets[0])?;
@@ -62,6 +62,8 @@ impl<'a> PlannedAsk<'a> {
         warnings.extend(sweeps.iter().filter_map(|sweep| sweep.warning.clone()));
         warnings.extend(overruled_arguments(ask, sweeps, &preparer.definition));
         warnings.extend(overruled_rules(experiment, &rule_keys));
+        let trials =
+            experiment.trials_of(ask, prepared.cases.iter().map(|case| case.precision_cost).fold(1, u64::max))?;
         let default_trials = prepared.cases.iter().map(|case| case.default_trials).all_equal_value().ok();
         Ok(Self {
             ask,
@@ -94,13 +96,14 @@ impl<'a> PlannedAsk<'a> {
             rulings,
             prices: prices.map(|(priced, price)| (priced.id(), price.clone())).collect(),
             house_rules: self.house_rules_in_force(),
+            racial_tables: racial_tables(self.experiment),
             swept_rules: self.rule_keys,
             command_line: self.command_line,
         };
         let variants = self.experiment.variants.iter().map(|variant| variant.name.clone()).collect();
         let keys = self.preparer.sweeps.into_iter().map(|sweep| sweep.key).collect();
         let cases = Cases { question: self.entry.name, keys, variants, all };
-        Ok(Section::new(cases, assumptions, self.ask.note.clone(), self.left_out.into_iter().collect()))
+        Section::new(cases, assumptions, self.ask.voice.clone(), self.left_out.into_iter().collect())
     }
 
     fn run_cases(&mut self, engine: Engine, files: &Files, rows_so_far: &AtomicUsize) -> Result<Vec<Case>> {
@@ -154,6 +157,16 @@ fn house_rules(experiment: &Experiment) -> Vec<HouseRules> {
         changes: variant.rules.changes_from(&experiment.rules),
     });
     std::iter::once(shared).chain(variants).collect()
+}
+
+/// The racial table under the house rules, and under each variant that changes it further.
+fn racial_tables(experiment: &Experiment) -> Vec<Panel> {
+    let shared = experiment.rules.all_races();
+    let own = racial_table("Racial modifiers under the house rules", &Rules::standard().all_races(), &shared);
+    let of_variants = experiment.variants.iter().filter_map(|variant| {
+        racial_table(&format!("Racial modifiers under “{}”", variant.name), &shared, &variant.rules.all_races())
+    });
+    own.into_iter().chain(of_variants).collect()
 }
 
 /// Whether a `key=value` sets one of the swept keys, or a key within one.

@@ -37,6 +37,8 @@ pub struct ReadyCase {
     /// One for each of the question's rulings.
     pub rulings: Vec<String>,
     pub default_trials: u64,
+    /// How many times the usual trials it needs to meet a precision.
+    pub precision_cost: u64,
     job: Option<Job>,
 }
 
@@ -88,6 +90,7 @@ impl Preparer<'_> {
             point,
             rulings: self.entry.rulings.iter().map(|name| rules.ruling(name)).collect(),
             default_trials: (self.entry.trials)(&matches),
+            precision_cost: (self.entry.precision_cost)(&matches),
             job: Some((self.entry.prepare)(&matches, &Context { rules, files })?),
         })
     }

@@ -155,6 +155,7 @@ pub fn deserialize<T: DeserializeOwned>(value: Value) -> Result<T, Fault> {
             _ => [
                 ("invalid type: ", "found "),
                 ("i32", "a whole number"),
+                ("u8", "a whole number"),
                 ("f64", "a number"),
                 ("missing field", "missing key"),
             ]

@@ -78,6 +78,11 @@ trait Question: clap::Parser {
         USUAL_TRIALS
     }
 
+    /// How many times the usual trials a precision takes, where some chances are worked out from the rolled ones.
+    fn precision_cost(&self) -> u64 {
+        1
+    }
+
     /// Checks the input quickly, and leaves all the dice to the job.
     fn prepare(self, context: &Context) -> Result<Job>;
 }
@@ -90,6 +95,7 @@ pub struct Entry {
     pub proposes: bool,
     /// The default number of trials, which may depend on the arguments.
     pub trials: fn(&ArgMatches) -> u64,
+    pub precision_cost: fn(&ArgMatches) -> u64,
     pub command: fn() -> Command,
     pub prepare: fn(&ArgMatches, &Context) -> Result<Job>,
 }
@@ -102,6 +108,7 @@ const fn entry<Q: Question>() -> Entry {
         rulings: Q::RULINGS,
         proposes: Q::PROPOSES,
         trials: |matches| Q::from_arg_matches(matches).map_or(USUAL_TRIALS, |question| question.trials()),
+        precision_cost: |matches| Q::from_arg_matches(matches).map_or(1, |question| question.precision_cost()),
         command: || Q::command().name(Q::NAME),
         prepare: |matches, context| Q::from_arg_matches(matches).map_err(Error::refused)?.prepare(context),
     }

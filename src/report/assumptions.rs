@@ -20,6 +20,8 @@ pub struct Assumptions {
     pub swept_rules: Vec<String>,
     /// Each rule set that is not the printed one, by name, with its changes.
     pub house_rules: Vec<(String, Vec<String>)>,
+    /// The racial table of each rule set that changes it.
+    pub racial_tables: Vec<Panel>,
 }
 
 impl Assumptions {
@@ -92,9 +94,12 @@ impl Section {
 }
 
 impl super::Report {
+    pub(super) fn house_rule_lines(&self) -> Vec<String> {
+        self.sections.iter().flat_map(|section| section.assumptions.house_rule_lines()).unique().collect()
+    }
+
     pub(super) fn assumption_lines(&self) -> Vec<String> {
-        let house_rules =
-            self.sections.iter().flat_map(|section| section.assumptions.house_rule_lines()).unique().collect_vec();
+        let house_rules = self.house_rule_lines();
         let rest = if house_rules.is_empty() { "The rules are" } else { "Otherwise the rules are" };
         let methods = self
             .sections

@@ -14,6 +14,8 @@ pub const MANIFEST_BYTES: u64 = 200_000_000;
 const HTML: &str = "report.html";
 const MARKDOWN: &str = "report.md";
 const POSTER: &str = "report.png";
+const POST_BBCODE: &str = "post.bbcode.txt";
+const POST_MARKDOWN: &str = "post.md";
 
 /// What decides the names of one ask's files.
 pub struct AskFiles {
@@ -21,14 +23,14 @@ pub struct AskFiles {
     pub has_proposal: bool,
 }
 
-/// The name of every file in the report of these asks.
+/// The name of every file in the report of these asks, but for any numbered pictures, which only drawing can count.
 pub fn file_names(asks: impl Iterator<Item = AskFiles>) -> Vec<String> {
     let mut names = Vec::new();
     for (index, ask) in asks.enumerate() {
         let endings = ["png", "svg", "csv", "parquet"].into_iter().chain(ask.has_proposal.then_some("toml"));
         names.extend(endings.map(|ending| format!("{}.{ending}", file_stem(index, ask.question))));
     }
-    names.extend([HTML, MARKDOWN, POSTER, MANIFEST].map(str::to_owned));
+    names.extend([HTML, MARKDOWN, POSTER, POST_BBCODE, POST_MARKDOWN, MANIFEST].map(str::to_owned));
     names
 }
 
@@ -54,16 +56,20 @@ impl<'a> Bundle<'a> {
     pub fn of(report: &'a Report) -> Result<Self> {
         check_manifest_size(&report.manifest)?;
         let draw = |section: &Section| chart::section(section).and_then(|svg| Ok((chart::png(&svg)?, svg)));
-        let (poster, charts) = rayon::join(
-            || chart::poster(report).and_then(|svg| chart::png(&svg)),
+        let (pictures, charts) = rayon::join(
+            || report.pictures(),
             || report.sections.par_iter().map(draw).collect::<Result<(Vec<_>, Vec<_>)>>(),
         );
         let (pngs, svgs) = charts?;
         let mut files = BTreeMap::from([
             (HTML.to_owned(), html::page(report, &pngs).into_bytes()),
             (MARKDOWN.to_owned(), markup::markdown_report(report).into_bytes()),
-            (POSTER.to_owned(), poster?),
+            (POST_BBCODE.to_owned(), report.post_bbcode().into_bytes()),
+            (POST_MARKDOWN.to_owned(), report.post_markdown().into_bytes()),
         ]);
+        for (number, picture) in (1..).zip(pictures?) {
+            files.insert(if number == 1 { POSTER.to_owned() } else { format!("report-{number}.png") }, picture);
+        }
         for (index, ((section, png), svg)) in report.sections.iter().zip(pngs).zip(svgs).enumerate() {
             let stem = file_stem(index, section.cases.question);
             let mut add = |ending: &str, bytes: Vec<u8>| files.insert(format!("{stem}.{ending}"), bytes);

@@ -3,8 +3,8 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::Report;
 use super::grid::Grid;
+use super::{Report, VERDICT_LABEL};
 use crate::answer::Panel;
 use crate::input::text::printable;
 
@@ -21,10 +21,13 @@ pub fn page(report: &Report, charts: &[Vec<u8>]) -> String {
             }
             body {
                 h1 { (title) }
+                @if let Some(verdict) = &report.verdict {
+                    p.verdict { span.faint { (VERDICT_LABEL) } br; strong { (printable(verdict)) } }
+                }
                 h2 { "Findings" }
                 ul { @for section in &report.sections { li { (printable(section.finding())) } } }
                 @for (index, (section, chart)) in report.sections.iter().zip(charts).enumerate() {
-                    h2 { (index + 1) ". " (section.cases.question) }
+                    h2 { (index + 1) ". " (printable(section.heading())) }
                     p { strong { (printable(section.finding())) } }
                     p.faint { (printable(&section.story.subtitle())) }
                     img alt=(printable(section.finding())) src={ "data:image/png;base64," (BASE64_STANDARD.encode(chart)) };
@@ -37,6 +40,7 @@ pub fn page(report: &Report, charts: &[Vec<u8>]) -> String {
                     @for line in report.assumption_lines() { li { (printable(&line)) } }
                     @for command in report.commands() { li { "To reproduce: " code { (printable(command)) } } }
                 }
+                @for changed in &report.sections[0].assumptions.racial_tables { (table(changed)) }
                 @if let Some(prices) = report.price_table() { (table(&prices)) }
             }
         }

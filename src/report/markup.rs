@@ -3,11 +3,11 @@
 use itertools::Itertools;
 
 use super::grid::Grid;
-use super::{Report, file_stem, terminal};
+use super::{Format, Report, VERDICT_LABEL, file_stem, terminal};
 use crate::answer::{Panel, Story};
 use crate::input::text::printable;
 
-fn escape(text: &str) -> String {
+pub fn escape(text: &str) -> String {
     let text = printable(text);
     let mut escaped = String::new();
     for (at, character) in text.trim().char_indices() {
@@ -61,10 +61,12 @@ pub fn markdown(story: &Story, small_print: &[String], command: &str) -> String 
 
 pub fn markdown_report(report: &Report) -> String {
     let bullets = |lines: Vec<String>| lines.iter().map(|line| format!("- {line}")).join("\n");
-    let mut blocks = vec![format!("# {}", escape(&report.title())), "## Findings".into()];
+    let mut blocks = vec![format!("# {}", escape(&report.title()))];
+    blocks.extend(report.verdict.iter().map(|verdict| format!("{VERDICT_LABEL}: **{}**", escape(verdict))));
+    blocks.push("## Findings".into());
     blocks.push(bullets(report.sections.iter().map(|section| escape(section.finding())).collect()));
     for (index, section) in report.sections.iter().enumerate() {
-        blocks.push(format!("## {}. {}", index + 1, section.cases.question));
+        blocks.push(format!("## {}. {}", index + 1, escape(section.heading())));
         blocks.extend(body(
             &section.story,
             Some(format!("![Chart {}]({}.png)", index + 1, file_stem(index, section.cases.question))),
@@ -73,13 +75,28 @@ pub fn markdown_report(report: &Report) -> String {
     blocks.push("## Assumptions".into());
     let commands = report.commands().map(|command| format!("To reproduce: {}", code(command)));
     blocks.push(bullets(report.assumption_lines().iter().map(|line| escape(line)).chain(commands).collect()));
+    blocks.extend(report.sections[0].assumptions.racial_tables.iter().map(table));
     blocks.extend(report.price_table().as_ref().map(table));
     join(blocks)
 }
 
+/// Forums share no escape; an invisible space after the bracket stops every one of them from seeing a tag.
+pub fn escape_bbcode(text: &str) -> String {
+    text.lines().map(printable).join("\n").replace('[', "[\u{200b}")
+}
+
+/// An author's words, to stand above an answer. The formats for programs have no place for them.
+pub fn lead_in(text: &str, format: Format) -> String {
+    match format {
+        Format::Csv | Format::Json => String::new(),
+        Format::Table => format!("{}\n\n", terminal::wrap(text)),
+        Format::Markdown => format!("### {}\n\n", escape(text)),
+        Format::Bbcode => format!("[u]{}[/u]\n\n", escape_bbcode(text)),
+    }
+}
+
 pub fn bbcode(story: &Story, small_print: &[String], command: &str) -> String {
-    // Forums share no escape; an invisible space after the bracket stops every one of them from seeing a tag.
-    let escape = |text: &str| text.lines().map(printable).join("\n").replace('[', "[\u{200b}");
+    let escape = escape_bbcode;
     let mut blocks = vec![format!("[b]{}[/b]\n{}", escape(&story.finding), escape(&story.subtitle()))];
     blocks.extend(story.tables().map(|panel| format!("[code]\n{}\n[/code]", escape(&terminal::table(panel)))));
     blocks.push(escape(&story.remarks().join("\n")));

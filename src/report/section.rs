@@ -1,10 +1,11 @@
 //! One ask's results, and the forms that they can be put in.
 
 use std::io::Write;
+use std::sync::Arc;
 
-use super::{AskFiles, Assumptions, Cases, data, markup, summary, terminal};
-use crate::answer::Story;
-use crate::error::{Error, Result};
+use super::{AskFiles, Assumptions, Cases, chart, data, markup, summary, terminal};
+use crate::answer::{Story, words};
+use crate::error::{Error, Result, ensure};
 
 /// A way to print a [`Section`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -27,18 +28,53 @@ pub enum Format {
 pub struct Section {
     pub(crate) cases: Cases,
     pub(crate) story: Story,
-    /// The author's own, which also leads the story's notes.
-    pub(crate) note: Option<String>,
+    pub(crate) voice: Voice,
     pub(crate) assumptions: Assumptions,
+    /// That of the whole report, in which this is the ask at `index`.
+    pub(crate) manifest: Arc<serde_json::Value>,
+    pub(crate) index: usize,
+}
+
+/// What the author of an ask adds to its answer.
+#[derive(Debug, Clone, Default)]
+pub struct Voice {
+    pub headline: Option<String>,
+    /// It also leads the story's notes.
+    pub note: Option<String>,
+    /// The chart's panels to keep, counting from 1.
+    pub panels: Option<Vec<usize>>,
 }
 
 impl Section {
-    pub(crate) fn new(mut cases: Cases, assumptions: Assumptions, note: Option<String>, caveats: Vec<String>) -> Self {
+    pub(crate) fn new(mut cases: Cases, assumptions: Assumptions, voice: Voice, caveats: Vec<String>) -> Result<Self> {
         let is_single = cases.keys.is_empty() && cases.variants.len() < 2;
         let mut story = if is_single { std::mem::take(&mut cases.all[0].answer.story) } else { summary::story(&cases) };
-        story.notes.splice(0..0, note.clone());
+        story.notes.splice(0..0, voice.note.clone());
         story.caveats.extend(caveats);
-        Self { cases, story, note, assumptions }
+        if let Some(kept) = &voice.panels {
+            keep_panels(&mut story, kept)?;
+        }
+        Ok(Self { cases, story, voice, assumptions, manifest: Arc::default(), index: 0 })
+    }
+
+    /// The chart as an SVG, which carries its manifest.
+    pub fn chart_svg(&self) -> Result<String> {
+        chart::section(self)
+    }
+
+    /// The chart as a PNG, which carries its manifest.
+    pub fn chart_png(&self) -> Result<Vec<u8>> {
+        chart::png(&self.chart_svg()?)
+    }
+
+    /// Whether the racial table may bear on it.
+    pub(super) fn is_about_races(&self) -> bool {
+        self.cases.all[0].rows.leading().flatten().any(|column| column.0 == "race")
+    }
+
+    /// The author's headline, or else the question's name.
+    pub(super) fn heading(&self) -> &str {
+        self.voice.headline.as_deref().unwrap_or(self.cases.question)
     }
 
     /// The answer in plain words.
@@ -62,11 +98,9 @@ impl Section {
     /// Writes the chart to a `.png` or `.svg` file.
     #[cfg(not(target_family = "wasm"))]
     pub fn save_chart(&self, path: impl AsRef<std::path::Path>) -> Result<()> {
-        use super::{chart, disk};
         let path = path.as_ref();
         let is_png = chart::check_chart_path(path)?;
-        let svg = chart::section(self)?;
-        disk::write_file(path, &if is_png { chart::png(&svg)? } else { svg.into_bytes() })
+        super::disk::write_file(path, &if is_png { self.chart_png()? } else { self.chart_svg()?.into_bytes() })
     }
 
     /// The same as [`Section::render`], without holding all the text at once.
@@ -79,7 +113,11 @@ impl Section {
             Format::Markdown => markup::markdown(&self.story, &self.small_print(), command),
             Format::Bbcode => markup::bbcode(&self.story, &self.small_print(), command),
         };
-        out.write_all(page.as_bytes())
+        out.write_all((self.headline_in(format) + &page).as_bytes())
+    }
+
+    fn headline_in(&self, format: Format) -> String {
+        self.voice.headline.as_ref().map(|headline| markup::lead_in(headline, format)).unwrap_or_default()
     }
 
     pub(super) fn files(&self) -> AskFiles {
@@ -88,7 +126,7 @@ impl Section {
 
     /// The table format, with the colours of a terminal.
     pub(crate) fn coloured(&self) -> String {
-        terminal::page(&self.story, &self.small_print(), true)
+        self.headline_in(Format::Table) + &terminal::page(&self.story, &self.small_print(), true)
     }
 
     pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
@@ -99,4 +137,17 @@ impl Section {
     pub(crate) fn proposal(&self) -> Option<&str> {
         self.cases.all[0].answer.proposal.as_deref().filter(|_| self.cases.all.len() == 1)
     }
+}
+
+fn keep_panels(story: &mut Story, kept: &[usize]) -> Result<()> {
+    let drawn: Vec<_> = story.panels.iter_mut().filter(|panel| panel.is_drawn()).collect();
+    ensure!(
+        kept.iter().all(|number| (1..=drawn.len()).contains(number)),
+        "`panels` names one that is not there: this chart has {}, counting from 1",
+        words::count(drawn.len() as i64, "panel")
+    );
+    for (number, panel) in (1..).zip(drawn) {
+        panel.in_chart = kept.contains(&number);
+    }
+    Ok(())
 }

@@ -5,7 +5,7 @@ use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, Table, pr
 use itertools::Itertools;
 
 use super::grid::Grid;
-use crate::answer::{Mark, Panel, Story};
+use crate::answer::{Axis, Mark, Panel, Story};
 use crate::chance::FigureKind;
 use crate::input::text::printable;
 
@@ -55,7 +55,9 @@ pub fn table(panel: &Panel) -> String {
         widest.max().unwrap_or(0) + gap
     };
     let used: usize = (0..grid.header.len()).map(|column| width(&grid, column)).sum();
-    if matches!(panel.mark, Mark::Bars | Mark::Stacked | Mark::Lines) && used + 8 <= WIDTH {
+    // The bars are of the first column, so beside a rival column they would seem to be of that.
+    let stands_alone = panel.drawn == 1 || panel.columns[0] == "win";
+    if matches!(panel.mark, Mark::Bars | Mark::Stacked | Mark::Lines) && stands_alone && used + 8 <= WIDTH {
         grid.push_column(String::new(), false, bars(panel, (WIDTH - used).min(24)));
     }
     // Figures cannot wrap, so a table with too many is printed in several parts.
@@ -108,9 +110,14 @@ const BAR: [char; 9] = ['▏', '▎', '▍', '▌', '▋', '▊', '▉', '█', 
 /// Bars for the first column. Those below zero are shaded and run leftwards.
 fn bars(panel: &Panel, room: usize) -> Vec<String> {
     let figures = panel.rows.iter().map(|row| row.1[0].figure()).collect_vec();
-    let values = || figures.iter().flatten().map(|figure| figure.best());
+    let Axis { origin, least_reach } = panel.axis;
+    let values = || figures.iter().flatten().map(|figure| figure.best() - origin);
     let is_share = panel.mark != Mark::Bars && figures.iter().flatten().all(|figure| figure.kind == FigureKind::Chance);
     let (low, high) = (values().fold(0.0, f64::min), if is_share { 1.0 } else { values().fold(0.0, f64::max) });
+    let (low, high) = match least_reach > 0.0 {
+        true => (if low < 0.0 { low.min(-least_reach) } else { low }, values().fold(least_reach, f64::max)),
+        false => (low, high),
+    };
     let cells = |size: f64| size / (high - low).max(1e-12) * (room - 3) as f64;
     let zero = cells(-low).round() as usize;
     let bar = |value: f64| {
@@ -118,5 +125,5 @@ fn bars(panel: &Panel, room: usize) -> Vec<String> {
         let right = std::iter::repeat_n('█', eighths / 8).chain((eighths % 8).checked_sub(1).map(|part| BAR[part]));
         " ".repeat(zero - left) + &"░".repeat(left) + &right.collect::<String>()
     };
-    figures.iter().map(|figure| figure.map(|figure| bar(figure.best())).unwrap_or_default()).collect()
+    figures.iter().map(|figure| figure.map(|figure| bar(figure.best() - origin)).unwrap_or_default()).collect()
 }

@@ -41,8 +41,9 @@ pub fn changes(path: &str, old: Option<&Value>, new: &Value, found: &mut Vec<Str
         }
         Value::Table(table) => {
             // A new race's zeros and a display name change no figure.
+            let is_race = path.strip_prefix("races.").is_some_and(|rest| !rest.contains('.'));
             let matters = |(key, value): &(&String, &Value)| {
-                *key != "name" && !(old.is_none() && path.starts_with("races.") && value.as_integer() == Some(0))
+                *key != "name" && !(old.is_none() && is_race && value.as_integer() == Some(0))
             };
             let before = found.len();
             for (key, value) in table.iter().filter(matters) {

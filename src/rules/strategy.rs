@@ -248,6 +248,14 @@ pub struct Victory {
     pub minor: i32,
     pub major: i32,
     pub massacre: i32,
+    pub win_rate_scale: f64,
+}
+
+impl Victory {
+    /// The share of games that a side wins, draws counting half, when its average lead is this many VP.
+    pub fn win_rate(&self, lead: f64) -> f64 {
+        1.0 / (1.0 + libm::exp(-lead / self.win_rate_scale))
+    }
 }
 
 #[derive(Debug, Deserialize)]

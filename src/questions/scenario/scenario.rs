@@ -77,6 +77,11 @@ impl Question for Scenario {
     const TOPIC: &str = TOPIC;
     const EXAMPLE: &str = "--games 10";
 
+    /// Over n games an error in one game's chance grows by at most the root of n.
+    fn precision_cost(&self) -> u64 {
+        self.games as u64
+    }
+
     fn prepare(self, &Context { rules, .. }: &Context) -> Result<Job> {
         let (generator, mut answer) = (self.choices.generator(rules)?, Answer::default());
         let engagement = generator.engagement.map_or("any", |index| rules.engagements.at(index).0);

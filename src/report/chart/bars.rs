@@ -2,14 +2,15 @@
 
 use plotters::style::text_anchor::HPos;
 
-use super::canvas::{Canvas, Font, RIGHT, Scale, row_labels, span};
+use super::canvas::{Canvas, Font, RIGHT, Scale, VISIBLE, row_labels, span};
 use super::palette::{self, FAINT, GRID, INK, ORANGE};
 use crate::answer::{Cell, Panel, words};
 use crate::chance::Figure;
 
 fn whisker(canvas: &mut Canvas, figure: Figure, scale: Scale, y: f64) {
     let (low, high) = (scale.at(figure.low), scale.at(figure.high));
-    if figure.high > figure.low {
+    if high - low >= VISIBLE {
+        canvas.has_intervals |= figure.trials > 0;
         canvas.line(&[(low, y - 4.0), (low, y + 4.0), (low, y), (high, y), (high, y - 4.0), (high, y + 4.0)], INK, 1.0);
     }
 }
@@ -30,47 +31,75 @@ fn heading(canvas: &mut Canvas, panel: &Panel) {
     }
 }
 
-/// A label stands past the whisker, so where that is a range and not noise, it names the ends too.
-fn value_label(figure: Figure) -> String {
-    let end = |value| words::brief(&Figure::known(value, figure.kind));
-    match figure.trials == 0 && figure.high > figure.low {
-        true => format!("{figure} ({} to {})", end(figure.low), end(figure.high)),
-        false => figure.to_string(),
-    }
-}
-
-pub fn bars(canvas: &mut Canvas, panel: &Panel) {
+pub fn bars(canvas: &mut Canvas, panel: &Panel, neighbours: &[Panel]) {
     if panel.drawn > 1 {
         canvas.legend(
             (0..panel.drawn).map(|index| (panel.columns[index].clone(), palette::series(&panel.columns, index))),
         );
     }
     heading(canvas, panel);
-    let (labels, left) = row_labels(panel);
-    let room = |negative: bool| {
-        let side = panel.figures().filter(|figure| (figure.best() < 0.0) == negative);
-        side.map(|figure| Font::LABEL.width(&value_label(figure)) + 8.0).fold(0.0, f64::max)
+    let kind = |panel: &Panel| panel.figures().next().map(|figure| figure.kind);
+    let is_alike = |other: &&Panel| {
+        other.mark == panel.mark
+            && other.columns == panel.columns
+            && other.axis == panel.axis
+            && kind(other) == kind(panel)
+            && (other.heading == panel.heading || panel.drawn == 1)
     };
-    let scale = Scale::new(span(panel.figures()), (left + room(true), RIGHT - room(false)));
-    let (top, zero) = (canvas.y, scale.at(0.0));
-    let thickness = if panel.drawn > 1 { 17.0 } else { 20.0 };
+    let compared = || neighbours.iter().filter(is_alike).chain([panel]);
+    let figures = || compared().flat_map(Panel::figures);
+    let origin = panel.axis.origin;
+    let labels = row_labels(panel).0;
+    let left = compared().map(|other| row_labels(other).1).fold(0.0, f64::max);
+    let room = |is_below: bool| {
+        let side = figures().filter(|figure| (figure.best() < origin) == is_below);
+        side.map(|figure| Font::LABEL.width(&figure.to_string()) + 8.0).fold(0.0, f64::max)
+    };
+    let scale = Scale::new(span(figures(), panel.axis), (left + room(true), RIGHT - room(false)));
+    let (top, start) = (canvas.y, scale.at(origin));
+    let thickness = if panel.drawn > 1 { 14.0 } else { 17.0 };
     for ((_, cells), label) in panel.rows.iter().zip(&labels) {
-        let middle = next_row(canvas, label, left, thickness * panel.drawn as f64 + 7.0);
+        let middle = next_row(canvas, label, left, thickness * panel.drawn as f64 + 6.0);
         for (index, cell) in cells.iter().enumerate().take(panel.drawn) {
             let y = middle + (index as f64 - (panel.drawn - 1) as f64 / 2.0) * thickness;
-            let Some(figure) = cell.figure() else { continue };
+            let Some(figure) = cell.figure() else {
+                canvas.text("–", (start + 6.0, y), Font::LABEL, HPos::Left);
+                continue;
+            };
             let value = figure.best();
-            let colour = if value < 0.0 && panel.drawn == 1 { ORANGE } else { palette::series(&panel.columns, index) };
-            canvas.rectangle((zero, y - thickness / 2.0 + 0.5), (scale.at(value), y + thickness / 2.0 - 0.5), colour);
+            let is_below = value < origin;
+            let colour = if is_below && panel.drawn == 1 { ORANGE } else { palette::series(&panel.columns, index) };
+            canvas.rectangle((start, y - thickness / 2.0 + 0.5), (scale.at(value), y + thickness / 2.0 - 0.5), colour);
             whisker(canvas, figure, scale, y);
-            let (x, anchor) = match value < 0.0 {
+            let (x, anchor) = match is_below {
                 true => (scale.at(value.min(figure.low)) - 6.0, HPos::Right),
                 false => (scale.at(value.max(figure.high)) + 6.0, HPos::Left),
             };
-            canvas.text(&value_label(figure), (x, y), Font::LABEL, anchor);
+            canvas.text(&figure.to_string(), (x, y), Font::LABEL, anchor);
         }
     }
-    canvas.line(&[(zero, top), (zero, canvas.y)], FAINT, 1.0);
+    canvas.line(&[(start, top), (start, canvas.y)], FAINT, 1.0);
+    if panel.axis.least_reach > 0.0 {
+        ruler(canvas, panel, scale);
+    }
+}
+
+/// Short bars say little without the scale that makes them short.
+fn ruler(canvas: &mut Canvas, panel: &Panel, scale: Scale) {
+    let Some(kind) = panel.figures().next().map(|figure| figure.kind) else { return };
+    let (y, axis) = (canvas.y + 2.0, panel.axis);
+    canvas.line(&[(scale.at(scale.values.0), y), (scale.at(scale.values.1), y)], FAINT, 1.0);
+    let mut clear_from = 0.0;
+    for value in [axis.origin - axis.least_reach, axis.origin, axis.origin + axis.least_reach] {
+        let (x, text) = (scale.at(value), words::brief(&Figure::known(value, kind)));
+        let half = Font::SMALL.width(&text) / 2.0;
+        if (scale.values.0 - 1e-9..=scale.values.1 + 1e-9).contains(&value) && x - half > clear_from {
+            canvas.line(&[(x, y), (x, y + 4.0)], FAINT, 1.0);
+            canvas.text(&text, (x, y + 13.0), Font::SMALL, HPos::Center);
+            clear_from = x + half + 4.0;
+        }
+    }
+    canvas.skip(22.0);
 }
 
 pub fn stacked(canvas: &mut Canvas, panel: &Panel) {
@@ -80,7 +109,7 @@ pub fn stacked(canvas: &mut Canvas, panel: &Panel) {
     let width = |figure: Figure| Font::LABEL.width(&figure.to_string());
     // A label goes inside its segment only if all of them fit, clear of the whisker; else all stand in columns.
     let fits = |figure: Figure| (figure.best() - 2.0 * figure.reach()) * (RIGHT - left) >= width(figure) + 6.0;
-    let column = if panel.figures().all(fits) { 0.0 } else { panel.figures().map(width).fold(40.0, f64::max) + 12.0 };
+    let column = if panel.figures().all(fits) { 0.0 } else { panel.figures().map(width).fold(36.0, f64::max) + 8.0 };
     let column_end = |index: usize| RIGHT - column * (panel.drawn - 1 - index) as f64;
     let scale = Scale::new((0.0, 1.0), (left, RIGHT - column * panel.drawn as f64));
     if column > 0.0 {
@@ -91,11 +120,11 @@ pub fn stacked(canvas: &mut Canvas, panel: &Panel) {
         canvas.skip(13.0);
     }
     for ((_, cells), label) in panel.rows.iter().zip(&labels) {
-        let y = next_row(canvas, label, left, 27.0);
+        let y = next_row(canvas, label, left, 23.0);
         let mut start = 0.0;
         for (index, figure) in cells.iter().take(panel.drawn).filter_map(Cell::figure).enumerate() {
             let (from, to) = (scale.at(start), scale.at(start + figure.best()));
-            canvas.rectangle((from, y - 11.0), (to, y + 11.0), colour(index));
+            canvas.rectangle((from, y - 9.0), (to, y + 9.0), colour(index));
             match column > 0.0 {
                 true => canvas.text(&figure.to_string(), (column_end(index), y), Font::LABEL, HPos::Right),
                 false => canvas.text(

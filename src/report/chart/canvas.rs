@@ -1,4 +1,4 @@
-//! A page 800 units wide that grows downwards, drawn through plotters' SVG back end.
+//! A page that grows downwards, drawn through plotters' SVG back end.
 
 use std::sync::LazyLock;
 
@@ -6,12 +6,19 @@ use ab_glyph::{Font as _, FontRef, ScaleFont};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::palette::{FAINT, GRID, INK};
+use super::palette::{BLUE, FAINT, GRID, INK};
+use crate::answer::Axis;
 use crate::error::{Error, Result};
 use crate::input::text::printable;
 
-pub const WIDTH: f64 = 800.0;
-pub const LEFT: f64 = 24.0;
+/// Narrow, so that a label of 13 units is still 10 pixels high on a phone that is 400 wide.
+pub const WIDTH: f64 = 500.0;
+/// The width that an SVG asks for. A PNG has twice as many pixels.
+const SHOWN_WIDTH: f64 = 800.0;
+const TOP: f64 = 14.0;
+/// The blank space above and below, together.
+pub const MARGINS: f64 = 2.0 * TOP;
+pub const LEFT: f64 = 14.0;
 pub const RIGHT: f64 = WIDTH - LEFT;
 /// plotters has whole coordinates only; drawing large and scaling down keeps lines smooth.
 const OVERSIZE: f64 = 4.0;
@@ -26,6 +33,11 @@ fn embedded(bytes: &'static [u8]) -> FontRef<'static> {
     FontRef::try_from_slice(bytes).expect("the embedded font is valid")
 }
 
+/// Whether the embedded font can draw a character.
+pub fn has_glyph(character: char) -> bool {
+    character.is_control() || character.is_whitespace() || REGULAR.glyph_id(character).0 != 0
+}
+
 pub type Point = (f64, f64);
 
 #[derive(Clone, Copy)]
@@ -36,13 +48,14 @@ pub struct Font {
 }
 
 impl Font {
-    pub const BANNER: Self = Self { size: 25.0, bold: true, colour: INK };
-    pub const TITLE: Self = Self { size: 19.0, bold: true, colour: INK };
-    pub const SUBTITLE: Self = Self { size: 14.0, bold: false, colour: FAINT };
+    pub const BANNER: Self = Self { size: 22.0, bold: true, colour: INK };
+    pub const VERDICT: Self = Self { size: 18.0, bold: true, colour: BLUE };
+    pub const TITLE: Self = Self { size: 17.0, bold: true, colour: INK };
+    pub const SUBTITLE: Self = Self { size: 13.0, bold: false, colour: FAINT };
     pub const HEADING: Self = Self { size: 14.0, bold: true, colour: INK };
     pub const BODY: Self = Self { size: 14.0, bold: false, colour: INK };
     pub const LABEL: Self = Self { size: 13.0, bold: false, colour: INK };
-    pub const SMALL: Self = Self { size: 11.5, bold: false, colour: FAINT };
+    pub const SMALL: Self = Self { size: 12.0, bold: false, colour: FAINT };
 
     pub fn leading(self) -> f64 {
         self.size * 1.3
@@ -91,21 +104,32 @@ pub struct Canvas<'a> {
     backend: SVGBackend<'a>,
     /// How far down the page is used.
     pub y: f64,
+    /// Whether any whisker or band so far is wide enough to see.
+    pub has_intervals: bool,
     /// The first drawing error; kept here so that layout code need not pass each one up.
     failure: Option<Error>,
 }
 
+/// How far down the page some painting moves.
+pub fn measure(paint: impl FnOnce(&mut Canvas)) -> f64 {
+    let mut scrap = String::new();
+    let mut canvas = Canvas::new(&mut scrap);
+    paint(&mut canvas);
+    canvas.y - TOP
+}
+
 pub fn draw(paint: impl FnOnce(&mut Canvas)) -> Result<String> {
     let mut svg = String::new();
-    let mut canvas = Canvas { backend: SVGBackend::with_string(&mut svg, (1, 1)), y: 20.0, failure: None };
+    let mut canvas = Canvas::new(&mut svg);
     paint(&mut canvas);
-    let (height, failure) = ((canvas.y + 18.0).ceil(), canvas.failure.take());
+    let (height, failure) = ((canvas.y + TOP).floor(), canvas.failure.take());
     drop(canvas);
     // The height is known only now, so the opening tag is written afresh.
     let body = svg.split_once('\n').map_or("", |parts| parts.1);
     let (wide, tall) = (WIDTH * OVERSIZE, height * OVERSIZE);
+    let shown_height = (height * SHOWN_WIDTH / WIDTH).floor();
     let opening = format!(
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" viewBox="0 0 {wide} {tall}">"#
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{SHOWN_WIDTH}" height="{shown_height}" viewBox="0 0 {wide} {tall}">"#
     );
     failure.map_or(Ok(format!("{opening}\n<rect width=\"{wide}\" height=\"{tall}\" fill=\"#FFFFFF\"/>\n{body}")), Err)
 }
@@ -114,7 +138,11 @@ fn scaled((x, y): Point) -> (i32, i32) {
     ((x * OVERSIZE).round() as i32, (y * OVERSIZE).round() as i32)
 }
 
-impl Canvas<'_> {
+impl<'a> Canvas<'a> {
+    fn new(svg: &'a mut String) -> Self {
+        Self { backend: SVGBackend::with_string(svg, (1, 1)), y: TOP, has_intervals: false, failure: None }
+    }
+
     fn keep<E: std::fmt::Display>(&mut self, drawn: Result<(), E>) {
         if let Err(error) = drawn {
             self.failure.get_or_insert(Error::failed(format!("could not draw the chart: {error}")));
@@ -144,7 +172,12 @@ impl Canvas<'_> {
     }
 
     pub fn paragraph(&mut self, text: &str, font: Font) {
-        for line in font.wrap(text, RIGHT - LEFT, 12) {
+        self.lines_of(text, font, 12);
+    }
+
+    /// A paragraph that is cut short after `most` lines.
+    pub fn lines_of(&mut self, text: &str, font: Font, most: usize) {
+        for line in font.wrap(text, RIGHT - LEFT, most) {
             self.text(&line, (LEFT, self.y + font.leading() / 2.0), font, HPos::Left);
             self.y += font.leading();
         }
@@ -196,7 +229,7 @@ impl Canvas<'_> {
 
 /// The labels of a panel's rows, wrapped, and the x at which the plot can start.
 pub fn row_labels(panel: &crate::answer::Panel) -> (Vec<Vec<String>>, f64) {
-    let labels: Vec<_> = panel.rows.iter().map(|row| Font::LABEL.wrap(&row.0, 230.0, 4)).collect();
+    let labels: Vec<_> = panel.rows.iter().map(|row| Font::LABEL.wrap(&row.0, 170.0, 4)).collect();
     let widest = labels.iter().flatten().map(|line| Font::LABEL.width(line)).fold(0.0, f64::max);
     (labels, LEFT + widest + 10.0)
 }
@@ -218,9 +251,16 @@ impl Scale {
     }
 }
 
-/// The least and greatest of some figures, their intervals and zero.
-pub fn span(figures: impl Iterator<Item = crate::chance::Figure>) -> (f64, f64) {
-    figures
-        .flat_map(|figure| [figure.low, figure.high, figure.best()])
-        .fold((0.0, 0.0), |(low, high), value| (value.min(low), value.max(high)))
+/// The least and greatest of some figures, their intervals, and all that the axis must show.
+pub fn span(figures: impl Iterator<Item = crate::chance::Figure>, axis: Axis) -> (f64, f64) {
+    let Axis { origin, least_reach } = axis;
+    let values = figures.flat_map(|figure| [figure.low, figure.high, figure.best()]);
+    let (low, high) = values.fold((origin, origin), |(low, high), value| (low.min(value), high.max(value)));
+    (
+        if low < origin { low.min(origin - least_reach) } else { low },
+        if high > origin { high.max(origin + least_reach) } else { high },
+    )
 }
+
+/// An interval narrower than this on the page is not drawn.
+pub const VISIBLE: f64 = 3.0;

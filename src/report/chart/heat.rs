@@ -9,8 +9,7 @@ use crate::answer::{Panel, words};
 
 const NEUTRAL: RGBColor = RGBColor(0xf3, 0xf5, 0xf7);
 
-/// `neighbours` are the chart's other panels: like maps share one scale, so that they can be compared.
-pub fn heat(canvas: &mut Canvas, panel: &Panel, neutral: Option<f64>, neighbours: &[&Panel]) {
+pub fn heat(canvas: &mut Canvas, panel: &Panel, neutral: Option<f64>, neighbours: &[Panel]) {
     let (labels, left) = row_labels(panel);
     let width = ((RIGHT - left) / panel.columns.len() as f64).min(130.0);
     headings(canvas, panel, left, width);
@@ -19,18 +18,19 @@ pub fn heat(canvas: &mut Canvas, panel: &Panel, neutral: Option<f64>, neighbours
         neighbours
             .iter()
             .filter(|other| other.mark == panel.mark)
+            .chain([panel])
             .flat_map(|other| other.figures())
             .map(|figure| figure.best())
     };
     let origin = neutral.unwrap_or_else(|| values().fold(f64::INFINITY, f64::min));
-    let reach = values().map(|value| (value - origin).abs()).fold(1e-9, f64::max);
+    let reach = values().map(|value| (value - origin).abs()).fold(panel.axis.least_reach.max(1e-9), f64::max);
     let widest = |text: fn(&crate::chance::Figure) -> String| {
         panel.figures().map(|figure| Font::LABEL.width(&text(&figure))).fold(1.0, f64::max)
     };
     let text = if widest(ToString::to_string) + 10.0 <= width { ToString::to_string } else { words::brief };
-    let size = (Font::LABEL.size * (width - 5.0) / widest(text)).min(Font::LABEL.size);
+    let size = (Font::LABEL.size * (width - 3.0) / widest(text)).min(Font::LABEL.size);
     for ((_, cells), label) in panel.rows.iter().zip(&labels) {
-        let height = 28f64.max(label.len() as f64 * Font::LABEL.leading() + 4.0);
+        let height = 23f64.max(label.len() as f64 * Font::LABEL.leading() + 4.0);
         let y = canvas.y + height / 2.0;
         canvas.block(label, (left - 10.0, y), Font::LABEL, HPos::Right);
         for (index, figure) in cells.iter().enumerate().filter_map(|(index, cell)| Some((index, cell.figure()?))) {
@@ -56,12 +56,12 @@ pub fn heat(canvas: &mut Canvas, panel: &Panel, neutral: Option<f64>, neighbours
 }
 
 /// Level if every word fits its column, else upright.
-fn headings(canvas: &mut Canvas, panel: &Panel, left: f64, width: f64) {
+pub fn headings(canvas: &mut Canvas, panel: &Panel, left: f64, width: f64) {
     let font = Font::LABEL;
     let is_level = panel.columns.iter().flat_map(|name| name.split(' ')).all(|word| font.width(word) <= width - 6.0);
     let lines = if is_level { 4 } else { ((width / font.leading()) as usize).clamp(1, 3) };
     let names: Vec<_> =
-        panel.columns.iter().map(|name| font.wrap(name, if is_level { width - 6.0 } else { 170.0 }, lines)).collect();
+        panel.columns.iter().map(|name| font.wrap(name, if is_level { width - 6.0 } else { 130.0 }, lines)).collect();
     let height = match is_level {
         true => names.iter().map(Vec::len).max().unwrap_or(1) as f64 * font.leading(),
         false => names.iter().flatten().map(|line| font.width(line)).fold(0.0, f64::max),

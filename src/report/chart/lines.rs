@@ -1,14 +1,15 @@
 //! Lines with interval bands.
 
 use itertools::Itertools;
+use plotters::style::RGBColor;
 use plotters::style::text_anchor::HPos;
 
-use super::canvas::{Canvas, Font, LEFT, Point, RIGHT, Scale, span};
+use super::canvas::{Canvas, Font, LEFT, Point, RIGHT, Scale, VISIBLE, span};
 use super::palette::{self, GRID};
 use crate::answer::{Panel, words};
 use crate::chance::{Figure, FigureKind};
 
-const HEIGHT: f64 = 300.0;
+const HEIGHT: f64 = 200.0;
 const VALUE: Font = Font { size: 12.0, ..Font::LABEL };
 
 /// Round values that span a range.
@@ -33,13 +34,13 @@ pub fn lines(canvas: &mut Canvas, panel: &Panel) {
         .sorted_by(|a: &(f64, _), b| a.0.total_cmp(&b.0))
         .collect_vec();
     let kind = panel.figures().next().map_or(FigureKind::Number, |figure| figure.kind);
-    let ticks = ticks(span(panel.figures()));
+    let ticks = ticks(span(panel.figures(), panel.axis));
     let tick_text = |tick: f64| {
         if kind == FigureKind::Chance { words::number(tick * 100.0) + "%" } else { words::value(tick, kind) }
     };
     let left = LEFT + ticks.iter().map(|&tick| Font::SMALL.width(&tick_text(tick))).fold(0.0, f64::max) + 8.0;
     let (top, bottom) = (canvas.y + 20.0, canvas.y + 20.0 + HEIGHT);
-    let across = Scale::new((rows[0].0, rows[rows.len() - 1].0), (left + 28.0, RIGHT - 28.0));
+    let across = Scale::new((rows[0].0, rows[rows.len() - 1].0), (left + 22.0, RIGHT - 18.0));
     let up = Scale::new((ticks[0], ticks[ticks.len() - 1]), (bottom, top));
     for &tick in &ticks {
         canvas.line(&[(left, up.at(tick)), (RIGHT, up.at(tick))], GRID, 1.0);
@@ -48,7 +49,7 @@ pub fn lines(canvas: &mut Canvas, panel: &Panel) {
     let mut clear_from = 0.0;
     for (x, row) in &rows {
         let half = Font::LABEL.width(&row.0) / 2.0;
-        if across.at(*x) - half >= clear_from && across.at(*x) + half <= RIGHT + 20.0 {
+        if across.at(*x) - half >= clear_from && across.at(*x) + half <= RIGHT + 10.0 {
             canvas.text(&row.0, (across.at(*x), bottom + 16.0), Font::LABEL, HPos::Center);
             clear_from = across.at(*x) + half + 12.0;
         }
@@ -61,58 +62,60 @@ pub fn lines(canvas: &mut Canvas, panel: &Panel) {
     let trace = |points: &[(f64, Figure)], part: fn(&Figure) -> f64| {
         points.iter().map(|(x, figure)| (*x, up.at(part(figure)))).collect_vec()
     };
-    let mut taken: Vec<Point> = Vec::new();
+    let mut traces: Vec<Vec<Point>> = vec![Vec::new(); series.len()];
     for (index, points) in series.iter().enumerate().rev() {
         let (path, colour) = (trace(points, Figure::best), palette::series(&panel.columns, index));
         let outline =
             trace(points, |figure| figure.low).into_iter().chain(trace(points, |figure| figure.high).into_iter().rev());
-        canvas.band(&outline.collect_vec(), colour);
+        if points.iter().any(|(_, figure)| up.at(figure.low) - up.at(figure.high) >= VISIBLE) {
+            canvas.has_intervals = true;
+            canvas.band(&outline.collect_vec(), colour);
+        }
         canvas.line(&path, colour, 2.25);
         path.iter().for_each(|&point| canvas.dot(point, colour));
         for (from, to) in path.iter().tuple_windows() {
-            taken.extend(
+            traces[index].extend(
                 (0..=60)
                     .map(|step| f64::from(step) / 60.0)
                     .map(|t| (from.0 + (to.0 - from.0) * t, from.1 + (to.1 - from.1) * t)),
             );
         }
     }
-    let mut labels = Labels { taken, boxes: Vec::new(), frame: ((left, top - 22.0), (RIGHT + 20.0, bottom + 2.0)) };
-    for points in &series {
+    let mut labels = Labels { traces, boxes: Vec::new(), frame: ((left, top - 22.0), (RIGHT + 10.0, bottom + 2.0)) };
+    for (index, points) in series.iter().enumerate() {
+        let colour =
+            if series.len() > 1 { palette::for_text(palette::series(&panel.columns, index)) } else { VALUE.colour };
         // The ends first: they matter most when there is no room for all.
         for (x, figure) in points.last().into_iter().chain(points.iter().rev().skip(1).rev()) {
-            labels.place(canvas, &figure.to_string(), (*x, up.at(figure.best())));
+            labels.place(canvas, &figure.to_string(), (*x, up.at(figure.best())), index, colour);
         }
     }
     canvas.y = bottom + 46.0;
 }
 
-/// Puts values beside their points, where they touch no line and no other value.
+/// Puts values beside their points, where they touch no line and no other value, and their own line is the nearest.
 struct Labels {
-    taken: Vec<Point>,
+    /// Points along each line.
+    traces: Vec<Vec<Point>>,
     boxes: Vec<(Point, f64)>,
     frame: (Point, Point),
 }
 
 impl Labels {
-    fn place(&mut self, canvas: &mut Canvas, text: &str, (x, y): Point) {
+    fn place(&mut self, canvas: &mut Canvas, text: &str, point: Point, line: usize, colour: RGBColor) {
+        let (x, y) = point;
         let half = VALUE.width(text) / 2.0;
-        let spots = [
-            (0.0, -14.0),
-            (0.0, 15.0),
-            (-half, -13.0),
-            (half, 14.0),
-            (half, -13.0),
-            (-half, 14.0),
-            (0.0, -23.0),
-            (0.0, 24.0),
-        ]
-        .map(|(dx, dy)| (x + dx, y + dy));
+        let spots = [(0.0, -14.0), (0.0, 15.0), (-half, -13.0), (half, 14.0), (half, -13.0), (-half, 14.0)]
+            .map(|(dx, dy)| (x + dx, y + dy));
         let is_clear = |&(x, y): &Point| {
             let (corner, far) = self.frame;
             let is_inside = x - half >= corner.0 && x + half <= far.0 && y - 7.0 >= corner.1 && y + 7.0 <= far.1;
+            let keeps_off = |(index, trace): (usize, &Vec<Point>)| {
+                let gap = if index == line { 8.0 } else { 22.0 };
+                trace.iter().all(|point| (point.0 - x).abs() > half + 2.0 || (point.1 - y).abs() > gap)
+            };
             is_inside
-                && self.taken.iter().all(|point| (point.0 - x).abs() > half + 2.0 || (point.1 - y).abs() > 9.0)
+                && self.traces.iter().enumerate().all(keeps_off)
                 && self
                     .boxes
                     .iter()
@@ -120,7 +123,7 @@ impl Labels {
         };
         if let Some(spot) = spots.into_iter().find(is_clear) {
             canvas.rectangle((spot.0 - half - 1.0, spot.1 - 6.0), (spot.0 + half + 1.0, spot.1 + 6.0), palette::PAPER);
-            canvas.text(text, spot, VALUE, HPos::Center);
+            canvas.text(text, spot, Font { colour, ..VALUE }, HPos::Center);
             self.boxes.push((spot, half));
         }
     }

@@ -5,14 +5,19 @@ mod canvas;
 mod heat;
 mod lines;
 mod palette;
+mod poster;
 mod raster;
+mod table;
 
 use std::path::Path;
 
-use super::{Report, Section};
-use crate::answer::{Mark, Panel};
+use super::Section;
+use super::carried::{Carried, ShortNames};
+use crate::answer::{Mark, Panel, Story};
 use crate::error::{Result, refuse};
+pub use canvas::has_glyph;
 use canvas::{Canvas, Font};
+pub use poster::posters;
 pub use raster::png;
 
 /// Whether a chart's file is a PNG rather than an SVG.
@@ -24,81 +29,82 @@ pub fn check_chart_path(path: &Path) -> Result<bool> {
     }
 }
 
+/// One answer's chart, as an SVG that carries its manifest.
 pub fn section(section: &Section) -> Result<String> {
-    canvas::draw(|canvas| {
-        body(canvas, section);
-        let mut footer = section.story.caveats.clone();
-        footer.extend(section.small_print());
-        footer.push(section.assumptions.command_line.clone());
-        small_print(canvas, &footer);
-    })
+    let carried = Carried::one_ask(&section.manifest, section.index);
+    let shown = Shown::new(section, &carried.names);
+    let svg = canvas::draw(|canvas| {
+        shown.heading(canvas);
+        shown.panels.iter().for_each(|drawn| panel(canvas, drawn, &shown.panels));
+        for table in section.assumptions.racial_tables.iter().filter(|_| section.is_about_races()) {
+            panel(canvas, table, &[]);
+        }
+        shown.note(canvas);
+        canvas.rule();
+        if canvas.has_intervals {
+            canvas.paragraph(INTERVALS, Font::SMALL);
+        }
+        let command = carried.names.in_command(&section.assumptions.command_line);
+        for line in shown.story.caveats.iter().chain(&section.small_print()).chain([&command]) {
+            canvas.paragraph(line, Font::SMALL);
+        }
+    })?;
+    Ok(carrying(&svg, &carried.element()?))
 }
 
-/// A whole report as one image. Forums refuse very tall pictures, so it shows the first charts only.
-pub fn poster(report: &Report) -> Result<String> {
-    const TALLEST: f64 = 7_000.0;
-    canvas::draw(|canvas| {
-        canvas.paragraph(&report.title(), Font::BANNER);
-        canvas.skip(8.0);
-        let mut left_out = 0;
-        if report.sections.len() > 1 {
-            for (index, section) in report.sections.iter().enumerate().take(20) {
-                canvas.paragraph(&format!("{}. {}", index + 1, section.finding()), Font::BODY);
-                canvas.skip(5.0);
-            }
-        }
-        for section in &report.sections {
-            if canvas.y > TALLEST {
-                left_out += 1;
-                continue;
-            }
-            canvas.rule();
-            body(canvas, section);
-            section.story.caveats.iter().for_each(|caveat| canvas.paragraph(caveat, Font::SMALL));
-        }
-        let mut footer = report.assumption_lines();
-        footer.truncate(30);
-        footer.extend((left_out > 0).then(|| format!("{left_out} more charts are in report.html.")));
-        footer.extend(report.sections.iter().find_map(|section| section.assumptions.price_line()));
-        footer.extend(report.commands().take(20).cloned());
-        small_print(canvas, &footer);
-    })
+const INTERVALS: &str = "Whiskers and bands are 95% intervals.";
+
+/// Puts an element after the opening tag, which has the first line to itself.
+fn carrying(svg: &str, element: &str) -> String {
+    svg.replacen('\n', &format!("\n{element}\n"), 1)
 }
 
-fn body(canvas: &mut Canvas, section: &Section) {
-    let story = &section.story;
-    canvas.paragraph(story.title.as_ref().unwrap_or(&story.finding).trim_end_matches('.'), Font::TITLE);
-    canvas.skip(3.0);
-    canvas.paragraph(&story.subtitle(), Font::SUBTITLE);
-    let panels: Vec<&Panel> =
-        story.panels.iter().filter(|panel| panel.in_chart && panel.figures().next().is_some()).collect();
-    for panel in &panels {
-        canvas.skip(14.0);
-        canvas.paragraph(&panel.title, Font::HEADING);
-        canvas.skip(4.0);
-        match panel.mark {
-            Mark::Bars | Mark::Text => bars::bars(canvas, panel),
-            Mark::Stacked => bars::stacked(canvas, panel),
-            Mark::Lines => lines::lines(canvas, panel),
-            Mark::Heat(neutral) => heat::heat(canvas, panel, neutral, &panels),
+/// What a picture shows of a section. No folder is named in it.
+struct Shown<'a> {
+    section: &'a Section,
+    story: Story,
+    panels: Vec<Panel>,
+}
+
+impl<'a> Shown<'a> {
+    fn new(section: &'a Section, names: &ShortNames) -> Self {
+        let mut story = section.story.clone();
+        story.texts_mut().for_each(|text| *text = names.in_text(text));
+        let panels = std::mem::take(&mut story.panels).into_iter().filter(Panel::is_drawn).collect();
+        Self { section, story, panels }
+    }
+
+    fn heading(&self, canvas: &mut Canvas) {
+        let (opening, conditions) = self.story.sentences();
+        let (title, rest) = match self.section.voice.headline.as_ref().or(self.story.title.as_ref()) {
+            Some(title) => (title.as_str(), self.story.finding.as_str()),
+            None => (opening.trim_end_matches('.'), conditions),
+        };
+        canvas.lines_of(title, Font::TITLE, 8);
+        canvas.skip(3.0);
+        canvas.paragraph(rest, Font::BODY);
+        canvas.skip(3.0);
+        canvas.lines_of(&self.story.subtitle(), Font::SUBTITLE, 8);
+    }
+
+    fn note(&self, canvas: &mut Canvas) {
+        canvas.skip(6.0);
+        if let Some(note) = &self.section.voice.note {
+            canvas.paragraph(note, Font::BODY);
         }
-    }
-    let has_intervals =
-        |panel: &&Panel| !matches!(panel.mark, Mark::Heat(_)) && panel.figures().any(|figure| figure.trials > 0);
-    canvas.skip(8.0);
-    if let Some(note) = &section.note {
-        canvas.paragraph(note, Font::BODY);
-        canvas.skip(4.0);
-    }
-    if panels.iter().any(has_intervals) {
-        canvas.paragraph(
-            "Whiskers and bands are the simulation's 95% intervals; many trials make them very thin.",
-            Font::SMALL,
-        );
     }
 }
 
-fn small_print(canvas: &mut Canvas, lines: &[String]) {
-    canvas.rule();
-    lines.iter().for_each(|line| canvas.paragraph(line, Font::SMALL));
+/// `neighbours` are all the chart's panels: like ones share a scale, so that they can be compared.
+fn panel(canvas: &mut Canvas, panel: &Panel, neighbours: &[Panel]) {
+    canvas.skip(12.0);
+    canvas.lines_of(&panel.title, Font::HEADING, 4);
+    canvas.skip(4.0);
+    match panel.mark {
+        Mark::Bars | Mark::Text => bars::bars(canvas, panel, neighbours),
+        Mark::Stacked => bars::stacked(canvas, panel),
+        Mark::Lines => lines::lines(canvas, panel),
+        Mark::Heat(neutral) => heat::heat(canvas, panel, neutral, neighbours),
+        Mark::Table => table::table(canvas, panel),
+    }
 }

@@ -36,3 +36,9 @@ pub fn diverging(lean: f64, neutral: RGBColor) -> RGBColor {
 pub fn ink_on(fill: RGBColor) -> RGBColor {
     if 0.299 * f64::from(fill.0) + 0.587 * f64::from(fill.1) + 0.114 * f64::from(fill.2) < 125.0 { PAPER } else { INK }
 }
+
+/// A line's colour, made dark enough to read as small text.
+pub fn for_text(RGBColor(red, green, blue): RGBColor) -> RGBColor {
+    let darken = |part: u8| part - part / 4;
+    RGBColor(darken(red), darken(green), darken(blue))
+}

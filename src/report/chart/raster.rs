@@ -7,8 +7,9 @@ use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, FontData, FontKey};
 
 use crate::error::{Error, Result};
+use crate::report::carried;
 
-/// Pixels to a unit of the page, which is 800 wide.
+/// Pixels to each of the SVG's own.
 const ZOOM: f32 = 2.0;
 
 struct Embedded;
@@ -27,6 +28,7 @@ impl usvg::FontResolver for Embedded {
     }
 }
 
+/// The PNG carries whatever manifest the SVG does.
 pub fn png(svg: &str) -> Result<Vec<u8>> {
     let resolvers = usvg::Resolvers { font: &Embedded, ..Default::default() };
     let tree = usvg::Tree::from_str(svg, &usvg::Options::default(), &resolvers).map_err(Error::failed)?;
@@ -40,6 +42,9 @@ pub fn png(svg: &str) -> Result<Vec<u8>> {
     encoder.set_color(png::ColorType::Indexed);
     encoder.set_palette(palette.concat());
     encoder.set_filter(png::Filter::NoFilter);
+    if let Some(packed) = carried::packed_in_svg(svg) {
+        encoder.add_text_chunk(carried::PNG_KEYWORD.into(), packed.into()).map_err(Error::failed)?;
+    }
     let written =
         encoder.write_header().and_then(|mut writer| writer.write_image_data(&indices).and_then(|()| writer.finish()));
     written.map_err(Error::failed)?;

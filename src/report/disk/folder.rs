@@ -51,6 +51,7 @@ pub fn write_report(report: &Report, folder: &Path) -> Result<()> {
     let names = report.sections.iter().map(|section| section.files());
     check_folder(folder, &bundle::file_names(names), &report.inputs)?;
     let bundle = Bundle::of(report)?;
+    check_folder(folder, &bundle.files.keys().cloned().collect_vec(), &report.inputs)?;
     replace(&bundle, folder, &report.inputs)
         .map_err(|error| Error::failed(format!("could not write the report into {}: {error}", folder.display())))
 }

@@ -102,6 +102,11 @@ fn scoring(rules: &Rules) -> Checked {
     let victory = &rules.victory;
     let rising = 0 < victory.minor && victory.minor < victory.major && victory.major < victory.massacre;
     require!(rising, "victory", "the grades overlap; they must rise, as 0 < minor < major < massacre");
+    require!(
+        (1.0..=1e6).contains(&victory.win_rate_scale),
+        "victory.win_rate_scale",
+        "it must be from 1 to 1000000 VP"
+    );
     for (priced, price) in rules.prices.iter() {
         require!(
             (price.low..=price.high).contains(&price.value),

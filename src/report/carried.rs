@@ -1,0 +1,174 @@
+//! The manifest inside a picture: cut down to what the picture shows, rid of folder names, packed, and read back.
+
+use std::io::{Read, Write};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use flate2::{Compression, read::ZlibDecoder, write::ZlibEncoder};
+use itertools::Itertools;
+use serde_json::Value;
+
+use super::MANIFEST_BYTES;
+use crate::error::{Error, Result, ensure};
+use crate::input::text::shell_word;
+
+/// The keyword of a PNG's text chunk. It holds the same base64 of zlib as an SVG's element.
+pub const PNG_KEYWORD: &str = "warodds-manifest";
+const SVG_OPENING: &str = r#"<metadata id="warodds-manifest">"#;
+const SVG_CLOSING: &str = "</metadata>";
+
+/// A manifest that is fit to publish.
+pub struct Carried {
+    manifest: Value,
+    pub names: ShortNames,
+}
+
+impl Carried {
+    pub fn whole(run: &Value) -> Self {
+        Self::without_folders(run.clone())
+    }
+
+    /// One ask, with none of the files that only the others read.
+    pub fn one_ask(run: &Value, index: usize) -> Self {
+        let mut manifest = run.clone();
+        let ask = run["asks"][index].clone();
+        let values = format!("{}{}", ask["arguments"], ask["sweep"]);
+        if let Some(files) = manifest["files"].as_object_mut() {
+            files.retain(|name, _| values.contains(Value::from(name.as_str()).to_string().trim_matches('"')));
+        }
+        manifest["asks"] = vec![ask].into();
+        // The verdict rests on the whole report, so one chart must not be quoted for it.
+        manifest["verdict"] = Value::Null;
+        Self::without_folders(manifest)
+    }
+
+    fn without_folders(mut manifest: Value) -> Self {
+        let names = ShortNames::of(&manifest);
+        if let Some(files) = manifest["files"].as_object_mut() {
+            *files = std::mem::take(files).into_iter().map(|(name, content)| (names.in_text(&name), content)).collect();
+        }
+        for ask in manifest["asks"].as_array_mut().into_iter().flatten() {
+            names.in_value(&mut ask["arguments"]);
+            names.in_value(&mut ask["sweep"]);
+            ask["command_line"] = names.in_command(ask["command_line"].as_str().unwrap_or_default()).into();
+        }
+        Self { manifest, names }
+    }
+
+    /// The manifest as an element of an SVG.
+    pub fn element(&self) -> Result<String> {
+        let mut encoder = ZlibEncoder::new(Vec::new(), Compression::default());
+        encoder.write_all(self.manifest.to_string().as_bytes()).map_err(Error::failed)?;
+        let packed = BASE64_STANDARD.encode(encoder.finish().map_err(Error::failed)?);
+        Ok(format!("{SVG_OPENING}{packed}{SVG_CLOSING}"))
+    }
+}
+
+/// What the files that a run read are called once their folders are dropped.
+pub struct ShortNames(Vec<Renaming>);
+
+struct Renaming {
+    path: String,
+    short: String,
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+impl ShortNames {
+    pub fn of(manifest: &Value) -> Self {
+        let paths = manifest["files"].as_object().into_iter().flat_map(|files| files.keys());
+        let (bare, in_folders): (Vec<&String>, Vec<&String>) = paths.partition(|path| file_name(path) == *path);
+        let mut taken = bare.into_iter().cloned().collect_vec();
+        let mut renamings = Vec::new();
+        for path in in_folders {
+            let mut short = file_name(path).to_owned();
+            // Two players' lists may differ in their folders alone.
+            for copy in 2.. {
+                if !taken.contains(&short) {
+                    break;
+                }
+                short = format!("{copy}-{}", file_name(path));
+            }
+            taken.push(short.clone());
+            renamings.push(Renaming { path: path.clone(), short });
+        }
+        // One path may be the end of another.
+        renamings.sort_by_key(|renaming| std::cmp::Reverse(renaming.path.len()));
+        Self(renamings)
+    }
+
+    pub fn in_text(&self, text: &str) -> String {
+        self.0.iter().fold(text.to_owned(), |text, Renaming { path, short }| text.replace(path, short))
+    }
+
+    fn in_value(&self, value: &mut Value) {
+        match value {
+            Value::String(text) => *text = self.in_text(text),
+            Value::Array(items) => items.iter_mut().for_each(|item| self.in_value(item)),
+            Value::Object(entries) => entries.values_mut().for_each(|item| self.in_value(item)),
+            _ => {}
+        }
+    }
+
+    /// A command also names experiments and house rules, which a manifest holds without their names.
+    pub fn in_command(&self, command: &str) -> String {
+        let words = shlex::split(command).unwrap_or_else(|| command.split(' ').map(str::to_owned).collect());
+        let mut shortened: Vec<String> = Vec::new();
+        for word in &words {
+            let before = shortened.last().map_or("", String::as_str);
+            let is_file = ["run", "--rules", "--compare"].contains(&before) || (before == "--" && words[1] == "run");
+            shortened.push(match word.split_once('=') {
+                Some((flag @ ("--rules" | "--compare"), path)) => format!("{flag}={}", file_name(path)),
+                _ if is_file => file_name(word).to_owned(),
+                _ => self.in_text(word),
+            });
+        }
+        shortened.iter().map(|word| shell_word(word)).join(" ")
+    }
+}
+
+/// The packed manifest of an SVG.
+pub fn packed_in_svg(svg: &str) -> Option<&str> {
+    Some(svg.split_once(SVG_OPENING)?.1.split_once(SVG_CLOSING)?.0)
+}
+
+fn is_png(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"\x89PNG")
+}
+
+/// Whether a file is a picture, in one of warodds's formats or in one that a forum may have turned it into.
+pub fn is_picture(bytes: &[u8]) -> bool {
+    let opening = String::from_utf8_lossy(&bytes[..bytes.len().min(1_000)]);
+    let is_svg = opening.trim_start_matches('\u{feff}').trim_start().starts_with('<') && opening.contains("<svg");
+    let is_marked = |at: usize, mark: &[u8]| bytes.get(at..).is_some_and(|rest| rest.starts_with(mark));
+    let is_other =
+        is_marked(0, b"\xff\xd8\xff") || is_marked(0, b"GIF8") || is_marked(8, b"WEBPVP8") || is_marked(4, b"ftyp");
+    is_png(bytes) || is_svg || is_other
+}
+
+/// The manifest that a PNG or an SVG carries, as JSON.
+pub fn manifest_in(picture: &[u8]) -> Result<String> {
+    let damaged = |why: &dyn std::fmt::Display| {
+        Error::refused(format!("this picture is damaged ({why}); download it again, or ask its author for the file"))
+    };
+    let packed = if is_png(picture) {
+        let reader = png::Decoder::new(std::io::Cursor::new(picture)).read_info().map_err(|error| damaged(&error))?;
+        let mut chunks = reader.info().uncompressed_latin1_text.iter();
+        chunks.find(|chunk| chunk.keyword == PNG_KEYWORD).map(|chunk| chunk.text.clone())
+    } else {
+        packed_in_svg(&String::from_utf8_lossy(picture)).map(str::to_owned)
+    };
+    let packed = packed.ok_or_else(|| {
+        Error::refused(
+            "this picture carries no manifest. Forums and chat apps often strip it when they shrink a picture: \
+             download the original, or ask its author for that file or for manifest.json",
+        )
+    })?;
+    let zipped = BASE64_STANDARD.decode(packed.split_whitespace().join("")).map_err(|error| damaged(&error))?;
+    let mut manifest = String::new();
+    let mut unzipped = ZlibDecoder::new(&zipped[..]).take(MANIFEST_BYTES + 1);
+    unzipped.read_to_string(&mut manifest).map_err(|error| damaged(&error))?;
+    ensure!(manifest.len() as u64 <= MANIFEST_BYTES, "its manifest is larger than any that warodds writes");
+    Ok(manifest)
+}
