@@ -41,6 +41,10 @@ mod answer;
 
 mod study;
 
+mod generals;
+
+mod battle;
+
 mod game;
 
 mod solver;

@@ -8,6 +8,9 @@ pub const UNITS: i32 = 200;
 pub const CHARACTERS: i32 = 50;
 /// In one army. It must stay below the 23 bits that the simulator counts points in.
 pub const POINTS: i64 = 5_000_000;
+/// A side, and a unit, in a whole battle.
+pub const BATTLE_UNITS: i32 = 120;
+pub const BATTLE_STANDS: i32 = 8;
 pub const RACES: usize = 100;
 pub const TRIALS: u64 = 10_000_000_000_000;
 pub const CASES: usize = 100_000;

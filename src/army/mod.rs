@@ -9,9 +9,9 @@ mod resolve;
 mod selector;
 mod weapon;
 
-pub use catalogue::Purchase;
+pub use catalogue::{Purchase, PurchaseKind};
 pub use lookup::Library;
-pub use muster::{Muster, break_point};
+pub use muster::{Muster, break_point, shares};
 pub use profile::Profile;
 pub use weapon::{Shots, Weapon};
 

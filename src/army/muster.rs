@@ -24,7 +24,7 @@ pub fn break_point(rules: &Rules, counting_units: i32) -> i32 {
 }
 
 /// A cost shared among copies as evenly as whole points allow.
-fn shares(cost: i32, copies: i32) -> impl Iterator<Item = i32> {
+pub fn shares(cost: i32, copies: i32) -> impl Iterator<Item = i32> {
     (0..copies).map(move |copy| cost.div_euclid(copies) + i32::from(copy < cost.rem_euclid(copies)))
 }
 

@@ -18,6 +18,7 @@ pub const RANGES: &[Declared] = &[
     ("orders.blunders", "*", AMOUNT),
     ("characters.*", "command reach", AMOUNT),
     ("characters.*", "attacks", FEW),
+    ("battle", "attacker_depth wall_length character_pace flight", POSITIVE),
     ("pace", "*", POSITIVE),
     ("shooting", "handgun_armour_penalty", FEW),
     ("shooting", "marksman_modifier", MODIFIER),
@@ -156,4 +157,16 @@ pub struct Combat {
     pub least_dice: i32,
     pub support: i32,
     pub break_share: f64,
+}
+
+choices!(EmptyObjective { Nobody = "nobody", Defender = "defender" });
+
+/// What only a whole battle needs.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Battle {
+    pub attacker_depth: i32,
+    pub wall_length: i32,
+    pub character_pace: i32,
+    pub flight: i32,
 }

@@ -3,6 +3,7 @@
 pub(crate) mod battle;
 mod check;
 pub(crate) mod fieldworks;
+pub(crate) mod magic;
 pub(crate) mod night;
 mod overlay;
 mod print;
@@ -96,6 +97,7 @@ sections! {
     pace: battle::Pace,
     shooting: battle::Shooting,
     combat: battle::Combat,
+    battle: battle::Battle,
     traits: Named<special::SpecialList>,
     grounds: Named<terrain::Ground>,
     crossing: terrain::Crossing,

@@ -334,4 +334,6 @@ pub struct Rulings {
     pub wagon_load: i32,
     pub trap_mishap: TrapMishap,
     pub keep_fieldwork_damage: bool,
+    pub empty_objective: super::battle::EmptyObjective,
+    pub reserves_count_to_break: bool,
 }

@@ -16,7 +16,12 @@ pub fn omens(rules: &Activities, dice: &mut impl Dice) -> i32 {
 
 /// Whether angry gods kill a general who is forced to move this many times.
 pub fn gods_kill(rules: &Activities, forced_moves: i32, dice: &mut impl Dice) -> bool {
-    rules.sacrifice(dice).are_angry && dice.hits(forced_moves, rules.sacrifice_death_on + 1) < forced_moves
+    rules.sacrifice(dice).are_angry && gods_strike(rules, forced_moves, dice)
+}
+
+/// The same, for gods who are known to be angry.
+pub fn gods_strike(rules: &Activities, forced_moves: i32, dice: &mut impl Dice) -> bool {
+    dice.hits(forced_moves, rules.sacrifice_death_on + 1) < forced_moves
 }
 
 /// Turns after the one chosen, or `NEVER`.

@@ -19,17 +19,52 @@ pub fn lightning(rules: &Rules, dice: &mut impl Dice) -> i32 {
     dice.hits(rules.scenario.lightning_dice, rules.scenario.lightning_need)
 }
 
+/// How spells work for one turn.
+#[derive(Debug, Clone, Copy)]
+pub struct Flux {
+    /// The spells that each wizard may try.
+    pub tries: i32,
+    /// Added to each roll to cast.
+    pub modifier: i32,
+}
+
+impl Default for Flux {
+    fn default() -> Self {
+        Self { tries: 1, modifier: 0 }
+    }
+}
+
+pub fn flux(rules: &Rules, dice: &mut impl Dice) -> Flux {
+    let (table, step) = (&rules.scenario.flux, rules.scenario.flux_step);
+    let (tries, modifier) = match table.name(table.result(dice.sum(2))) {
+        "two-spells" => (2, 0),
+        "easier" => (1, step),
+        "harder" => (1, -step),
+        "no-spells" => (0, 0),
+        _ => (1, 0),
+    };
+    Flux { tries, modifier }
+}
+
 /// The spells that a wizard casts in one turn of magical flux.
 pub fn flux_spells(rules: &Rules, need: i32, dice: &mut impl Dice) -> i32 {
-    let (table, step) = (&rules.scenario.flux, rules.scenario.flux_step);
-    let (tries, need) = match table.name(table.result(dice.sum(2))) {
-        "two-spells" => (2, need),
-        "easier" => (1, need - step),
-        "harder" => (1, need + step),
-        "no-spells" => (0, need),
-        _ => (1, need),
-    };
-    (0..tries).map(|_| i32::from(casts(rules, need, dice))).sum()
+    let flux = flux(rules, dice);
+    (0..flux.tries).map(|_| i32::from(casts(rules, need - flux.modifier, dice))).sum()
+}
+
+/// How far troops can see in clogging mist at its thickest, in cm.
+pub fn thickest_mist(rules: &Rules) -> i32 {
+    rules.weather.get("clogging-mist").and_then(|mist| mist.sight).unwrap_or(rules.scenario.mist_step)
+}
+
+/// How far troops can see in clogging mist this turn, given how far they could in the last.
+pub fn sight_in_mist(rules: &Rules, turn: i32, sight: i32, dice: &mut impl Dice) -> i32 {
+    let scenario = &rules.scenario;
+    match (turn >= scenario.mist_first_turn).then(|| dice.d6()) {
+        Some(roll) if roll >= scenario.mist_lift_need => sight + scenario.mist_step,
+        Some(roll) if roll <= scenario.mist_returns_on => thickest_mist(rules),
+        _ => sight,
+    }
 }
 
 pub const UNSTABLE_MAGIC: [&str; 4] = ["backlash", "fails", "cast", "doubled"];
@@ -92,7 +127,7 @@ impl Mist {
     pub const TURNS: i32 = 8;
 
     pub fn thickest(&self) -> i32 {
-        self.0.weather.get("clogging-mist").and_then(|mist| mist.sight).unwrap_or(self.0.scenario.mist_step)
+thickest_mist(&self.0)
     }
 }
 
@@ -111,12 +146,7 @@ impl Process for Mist {
         dice: &mut impl Dice,
         log: &mut Log<Self::Metric>,
     ) -> Step<Self::State> {
-        let scenario = &self.0.scenario;
-        let sight = match (turn >= scenario.mist_first_turn).then(|| dice.d6()) {
-            Some(roll) if roll >= scenario.mist_lift_need => sight + scenario.mist_step,
-            Some(roll) if roll <= scenario.mist_returns_on => self.thickest(),
-            _ => sight,
-        };
+        let sight = sight_in_mist(&self.0, turn, sight, dice);
         log.note(SightInTurn(turn), sight);
         if turn == Self::TURNS { Step::Done } else { Step::Next((turn + 1, sight)) }
     }

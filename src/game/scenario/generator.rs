@@ -90,7 +90,7 @@ impl Generator {
         }
     }
 
-    fn has(&self, circumstances: i32, id: &str) -> bool {
+    pub fn has(&self, circumstances: i32, id: &str) -> bool {
         self.circumstances.iter().any(|known| known.0 == id && known.1 & circumstances != 0)
     }
 
@@ -136,8 +136,8 @@ fn circumstances(own: i32, other: i32) -> i32 {
 }
 
 /// The side with the higher roll; `None` for a tie, which is rolled again.
-fn roll_off(first_dice: i32, dice: &mut impl Dice) -> Option<i32> {
-    let lead = dice.sum(first_dice) - dice.d6();
+pub fn roll_off(first_dice: i32, bonus: i32, dice: &mut impl Dice) -> Option<i32> {
+    let lead = dice.sum(first_dice) + bonus - dice.d6();
     (lead != 0).then_some((lead < 0).into())
 }
 
@@ -146,7 +146,7 @@ pub(super) fn roll_length(engagement: &Engagement, dice: &mut impl Dice) -> i32 
 }
 
 /// Whether a game of this length ends with this turn.
-pub(super) fn ends(scenario: &Scenario, length: i32, turn: i32, dice: &mut impl Dice) -> bool {
+pub fn ends(scenario: &Scenario, length: i32, turn: i32, dice: &mut impl Dice) -> bool {
     if length != RANDOM {
         return turn >= length;
     }
@@ -180,7 +180,7 @@ impl Process for Generator {
                 settle(Rolled::Engagement, Some(index as i32), Stage::Roles)
             }
             (Stage::Roles, None) => Stage::Objective(Side::First),
-            (Stage::Roles, Some(_)) => settle(Rolled::ChoosesRole, roll_off(1, dice), Stage::Objective(Side::First)),
+            (Stage::Roles, Some(_)) => settle(Rolled::ChoosesRole, roll_off(1, 0, dice), Stage::Objective(Side::First)),
             (Stage::Objective(side), _) => {
                 self.roll_objective(engagement, side, dice, log);
                 if side == Side::First { Stage::Objective(Side::Second) } else { Stage::Deployment }
@@ -201,9 +201,9 @@ impl Process for Generator {
                 settle(Rolled::Locals, Some(scenario.locals.result(dice.d6())), Stage::FirstTurn)
             }
             (Stage::Locals(_), _) => Stage::FirstTurn,
-            (Stage::FirstTurn, None) => settle(Rolled::FirstTurn, roll_off(1, dice), Stage::Length),
+            (Stage::FirstTurn, None) => settle(Rolled::FirstTurn, roll_off(1, 0, dice), Stage::Length),
             (Stage::FirstTurn, Some(own)) => {
-                settle(Rolled::FirstTurn, roll_off(own, dice).map(|role| 2 + role), Stage::Length)
+                settle(Rolled::FirstTurn, roll_off(own, 0, dice).map(|role| 2 + role), Stage::Length)
             }
             (Stage::Length, _) => {
                 let length = roll_length(engagement, dice);

@@ -22,6 +22,10 @@ impl Clock {
         Self { turn, tally: 0 }
     }
 
+    pub fn tally(self) -> i32 {
+        self.tally
+    }
+
     /// Ends a turn. `None` if the game ends with it.
     pub fn tick(self, length: Length, dice: &mut impl Dice) -> Option<Self> {
         let tally = self.tally + dice.sum_of(length.dice, length.die.into());

@@ -205,3 +205,30 @@ impl Personality {
         (usual + self.retreat_modifier).max(0)
     }
 }
+
+/// The dice of one unit's attacks that are rolled again.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Rerolls {
+    /// All of them, once, if they score fewer hits than usual.
+    pub poor_roll: bool,
+    /// How many misses, how many of the enemy's saves, and how many of his failed saves.
+    pub misses: i32,
+    pub saves: i32,
+    pub failed_saves: i32,
+}
+
+/// Rolls some attacks. Returns the unsaved hits, and whether a poor roll was made again.
+pub fn strike(attacks: i32, need: i32, save: i32, rerolls: Rerolls, dice: &mut impl Dice) -> (i32, bool) {
+    if rerolls == Rerolls::default() {
+        return (dice.wounds(attacks, need, save), false);
+    }
+    let mut hits = dice.hits(attacks, need);
+    let is_poor = rerolls.poor_roll && 6 * hits < attacks * (7 - need);
+    if is_poor {
+        hits = dice.hits(attacks, need);
+    }
+    hits += dice.hits((attacks - hits).min(rerolls.misses), need);
+    let saved = dice.hits(hits, save);
+    let (doubted, retried) = (saved.min(rerolls.saves), (hits - saved).min(rerolls.failed_saves));
+    (hits - (saved - doubted) - dice.hits(doubted + retried, save), is_poor)
+}

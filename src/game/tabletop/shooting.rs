@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::combat::{Rerolls, strike};
 use super::cover::Cover;
 use super::{Stats, to_hit};
 use crate::army::{Shots, Weapon};
@@ -114,12 +115,33 @@ impl Volley {
         }
     }
 
+    /// The same weapon's single shots at stands behind the one that it struck.
+    pub fn carried_on(self, stands: i32) -> Self {
+        Self { shots: Shots::Fixed(1), stands, ..self }
+    }
+
+    /// A spell's shots or attacks.
+    pub fn of_spell(rules: &Rules, shots: i32, aim: Aim, drives_back: bool) -> Self {
+        let impact = if drives_back { Impact::Usual } else { Impact::None };
+        let need = to_hit(aim.cover.shooting_need.max(rules.combat.need));
+        Self { shots: Shots::Fixed(shots), stands: 1, need, save: aim.armour, impact }
+    }
+
+    /// The unsaved hits that it scores on average.
+    pub fn mean_hits(&self) -> f32 {
+        self.shots.mean() * (self.stands * (7 - self.need) * (self.save - 1)) as f32 / 36.0
+    }
+
     pub fn fire(&self, dice: &mut impl Dice) -> Hits {
+        self.fire_with(Rerolls::default(), dice)
+    }
+
+    pub fn fire_with(&self, rerolls: Rerolls, dice: &mut impl Dice) -> Hits {
         let shots = match self.shots {
             Shots::Fixed(shots) => shots * self.stands,
             Shots::Rolled(each) => dice.sum(each * self.stands),
         };
-        let unsaved = dice.wounds(shots, self.need, self.save);
+        let (unsaved, _) = strike(shots, self.need, self.save, rerolls, dice);
         let with = |impact| if self.impact == impact { unsaved } else { 0 };
         Hits { unsaved, usual: with(Impact::Usual), shocking: with(Impact::Shock) }
     }

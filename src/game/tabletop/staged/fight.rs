@@ -260,7 +260,8 @@ impl Fight {
         let (own, enemy) = (&self.sides[side], &self.sides[side.other()]);
         let stands = own.stands_fighting(melee.damage[side]);
         let rolled = combat::roll_attacks(&own.troop, stands, melee.momentum[side], dice);
-        let hits = dice.wounds(self.attacks(side, melee, rolled), self.need(side, melee), enemy.troop.armour);
+        let (attacks, need) = (self.attacks(side, melee, rolled), self.need(side, melee));
+let (hits, _) = combat::strike(attacks, need, enemy.troop.armour, Default::default(), dice);
         hits.min(enemy.strength() - melee.damage[side.other()])
     }
 

@@ -1,0 +1,173 @@
+//! What initiative allows, who can be ordered together, and what an order needs.
+
+use super::{Field, Status, Unit};
+use crate::battle::set::{CharacterId, UnitId, UnitSet};
+use crate::game::tabletop::command::{
+    Modifiers, OrderTest, Situation, UNMODIFIED_NEED, allows_another, first_is_unmodified, is_hindered, repeat_modifier,
+};
+use crate::rules::battle::Kind;
+use crate::rules::magic::{Charm, Item};
+use crate::rules::special::Special;
+
+/// In cm: how near an enemy must be for initiative, a Skink to his Slann, and a unit to a gloomy wizard.
+pub const INITIATIVE_RANGE: f32 = 20.0;
+const GUIDANCE_RANGE: f32 = 20.0;
+const GLOOM_RANGE: f32 = 30.0;
+const BRIGADE_SIZE: usize = 4;
+
+/// Whether `unit` will stand in a brigade with `other`.
+fn tolerates(unit: &Unit, other: &Unit) -> bool {
+    use Special::*;
+    if !unit.has_any(Alone | AloneOwnKind | AloneFromCavalry | AloneFromOrcs | AloneExceptSkinks | AloneOneABrigade) {
+        return true;
+    }
+    let is_same_kind = unit.spec.troop_type == other.spec.troop_type;
+    let objections = [
+        unit.has(Alone),
+        unit.has(AloneOwnKind) && !is_same_kind,
+        unit.has(AloneFromCavalry) && other.stats.kind == Kind::Cavalry,
+        unit.has(AloneFromOrcs) && other.has(IsOrc),
+        unit.has(AloneExceptSkinks) && !other.has(IsSkink),
+        unit.has(AloneOneABrigade) && is_same_kind,
+    ];
+    !objections.contains(&true)
+}
+
+impl Field<'_> {
+    fn can_use_initiative(&self, id: UnitId) -> bool {
+        let unit = &self[id];
+        let is_free = self.on_table.has(id) && !self.engaged.has(id) && !unit.turn.is_done && !unit.is_confused;
+        is_free && !unit.has(Special::Passive) && !unit.charms.contains(Charm::Dazed)
+    }
+
+    /// The one enemy that a unit may charge on initiative: the closest that it sees.
+    pub fn initiative_target(&self, id: UnitId) -> Option<UnitId> {
+        let may_charge = self[id].stats.kind != Kind::Artillery && !self[id].has(Special::PassiveMayEvade);
+        (may_charge && self.can_use_initiative(id)).then(|| self.closest_visible(id, INITIATIVE_RANGE, false))?.map(|found| found.0)
+    }
+
+    /// The one enemy that a unit may evade.
+    pub fn enemy_to_evade(&self, id: UnitId) -> Option<UnitId> {
+        let unit = &self[id];
+        let may_evade = !unit.stats.flies() && !unit.has_any(Special::Eager | Special::PassiveMayCharge);
+        (may_evade && self.can_use_initiative(id)).then(|| self.closest_visible(id, INITIATIVE_RANGE, unit.has(Special::AllRound)))?.map(|found| found.0)
+    }
+
+    /// Whether a unit's special rules make it charge this enemy on initiative.
+    pub fn must_charge(&self, id: UnitId, enemy: UnitId) -> bool {
+        let (unit, enemy) = (&self[id], &self[enemy]);
+        unit.has(Special::Eager)
+            || (unit.has(Special::EagerHumans) && enemy.has(Special::IsHuman))
+            || (unit.has(Special::EagerUnholy) && enemy.has_any(Special::IsChaos | Special::IsUndead))
+    }
+
+    /// A side's units that can still take an order this turn.
+    pub fn orderable(&self, units: UnitSet) -> UnitSet {
+        ((units & self.on_table) - self.engaged).those(|id| {
+            let unit = &self[id];
+            !unit.turn.is_done && !unit.is_confused && allows_another(self.rules, unit.turn.orders)
+        })
+    }
+
+    /// Whether the rules on size and company let a unit join these others, wherever they stand.
+    pub fn may_join_brigade(&self, id: UnitId, others: UnitSet) -> bool {
+        let has_room = others.len() < if self[id].has(Special::BrigadeAnySize) { super::movement::MOST_IN_A_MARCH } else { BRIGADE_SIZE };
+        has_room && others.iter().all(|other| tolerates(&self[id], &self[other]) && tolerates(&self[other], &self[id]))
+    }
+
+    /// Whether these units may take one order together.
+    pub fn is_brigade(&self, units: UnitSet) -> bool {
+        let Some(first) = units.first() else { return false };
+        let (mut joined, mut rest) = (UnitSet::from(first), units - first);
+        while !rest.is_empty() {
+            let touches = |&id: &UnitId| joined.iter().any(|other| self[id].rect.touches(&self[other].rect));
+            match rest.iter().find(touches) {
+                Some(id) if self.may_join_brigade(id, joined) && self[id].turn.orders == self[first].turn.orders => {
+                    joined.add(id);
+                    rest.remove(id);
+                }
+                _ => return false,
+            }
+        }
+        true
+    }
+
+    pub fn can_give_orders(&self, id: CharacterId) -> bool {
+        self[id].status == Status::OnTable && !self[id].has_finished && !self[id].spec.has(Special::Slann)
+    }
+
+    /// Whether a Skink can call on his Slann for this order.
+    pub fn is_guided(&self, id: CharacterId) -> bool {
+        let (skink, general) = (&self[id], &self[self.general(self[id].side)]);
+        let is_near = skink.spec.has(Special::IsSkink) && general.at.distance(skink.at) <= GUIDANCE_RANGE;
+        is_near && general.spec.has(Special::Slann) && !self.hosts[skink.side].is_misguided
+    }
+
+    /// The roll for a character's order to a unit or a brigade; `None` if he cannot give it.
+    pub fn order_test(&self, id: CharacterId, units: UnitSet) -> Option<OrderTest> {
+        let (character, commander, lead) = (&self[id], self.commander(id), units.first()?);
+        let is_mixed = units.iter().any(|unit| self[unit].spec.troop_type != self[lead].spec.troop_type);
+        let (mut modifiers, mut penalty) = (None::<Modifiers>, 0);
+        for unit in units {
+            let (stats, situation) = (&self[unit].stats, self.situation(id, unit, is_mixed));
+            let is_in_reach = commander.reach(self.rules, stats).is_none_or(|reach| situation.distance <= f64::from(reach));
+            if !is_in_reach || !commander.may_order(stats) || (stats.has(Special::OrderBrigaded) && !is_mixed) {
+                return None;
+            }
+            let own = Modifiers::new(self.rules, commander, stats, &situation);
+            modifiers = Some(modifiers.map_or(own, |worst| worst.worst(own)));
+            penalty = penalty.max(self.passing_penalty(unit));
+        }
+        let is_first = character.orders_given == 0;
+        let is_unmodified = character.item == Some(Item::Crown) || units.iter().all(|unit| first_is_unmodified(commander, &self[unit].stats));
+        if is_first && is_unmodified {
+            return Some(commander.test(self.rules, UNMODIFIED_NEED));
+        }
+        let is_favoured = is_first && self.situation_of_favour(id, lead) == Some(true);
+        let is_misled = is_first && self.hosts[character.side].is_misguided;
+        let own = character.command_modifier + character.turn_modifier + i32::from(is_favoured) * commander.personality.favoured_modifier;
+        let repeats = repeat_modifier(self.rules, self.weather, self[lead].turn.orders);
+        let need = commander.character.command + own + modifiers?.sum() + repeats - penalty - i32::from(is_misled);
+        Some(match self.is_guided(id) {
+            true => OrderTest { blunder_roll: None, ..commander.test(self.rules, need + 1) },
+            false => commander.test(self.rules, need),
+        })
+    }
+
+    fn situation_of_favour(&self, id: CharacterId, unit: UnitId) -> Option<bool> {
+        self.commander(id).favours(self[unit].stats.kind, &self[unit].spec.name)
+    }
+
+    fn situation(&self, id: CharacterId, unit_id: UnitId, is_brigaded: bool) -> Situation {
+        let (unit, commander) = (&self[unit_id], self.commander(id));
+        let enemy_range = commander.personality.enemy_range.unwrap_or(self.rules.orders.enemy_range) as f32;
+        let is_waived = commander.rank == Kind::General && self.hosts[unit.side].has_casualty_waiver;
+        let (from, to) = (self[id].at, unit.rect.closest_point(self[id].at));
+        let roads = self.table.sorts.narrow.filter(|&index| self.table.pieces()[index].ground.corridor);
+        Situation {
+            distance: from.distance(to).into(),
+            road: roads.map(|index| self.table.length_in(index, from, to)).fold(0.0, f32::max).into(),
+            enemy_distance: self.has_enemy_within(unit_id, enemy_range).then_some(0.0),
+            is_hindered: { unit.pieces }.any(|index| is_hindered(&unit.stats, self.table.pieces()[index].ground)),
+            stands_lost: if is_waived { 0 } else { unit.stands_lost() },
+            is_favourite: self.situation_of_favour(id, unit_id),
+            weather: self.weather,
+            is_brigaded,
+            ..Situation::default()
+        }
+    }
+
+    pub fn has_enemy_within(&self, id: UnitId, range: f32) -> bool {
+        let rect = &self[id].rect;
+        let mut near = (self.near(rect.centre, rect.radius() + range) & self.enemies_of(id)).iter();
+        near.any(|enemy| self[enemy].rect.distance_to(rect.centre) <= range || rect.distance(&self[enemy].rect) <= range)
+    }
+
+    /// What blunders, spells and circumstances take off Command for orders to a unit.
+    fn passing_penalty(&self, id: UnitId) -> i32 {
+        let unit = &self[id];
+        let is_gloomy = |wizard: CharacterId| self[wizard].spreads_gloom && unit.rect.distance_to(self[wizard].at) <= GLOOM_RANGE;
+        let from_spells = i32::from(unit.charms.contains(Charm::Dazed)) + i32::from(self.leaders(unit.side.other()).any(is_gloomy));
+        unit.command_penalty + from_spells + self.scenario.order_penalty(self.rules, self.clock.turn, unit.is_uneasy)
+    }
+}

@@ -1,0 +1,268 @@
+//! Whether a move is legal.
+//!
+//! Each stand goes in a straight line to its new place. One whose line is blocked follows a neighbour whose line is
+//! clear, at the cost of the detour, which is how a unit files through a gap.
+
+use arrayvec::ArrayVec;
+
+use super::{Field, Formation, Pose, Unit};
+use crate::battle::geometry::{OVERLAP, Rect, TOUCH, Vec2, direction};
+use crate::battle::set::{UnitId, UnitSet};
+use crate::battle::table::Pieces;
+use crate::game::terrain::crossing::pace_through_gap;
+use crate::limits;
+use crate::rules::magic::Charm;
+use crate::rules::special::Special;
+
+/// A unit that does not charge keeps this far from enemies, so that it cannot be taken to touch one.
+const CLEARANCE: f32 = 2.0 * TOUCH;
+/// The middle of a stand keeps this far from a unit that it passes: nearly half the narrowest gap allowed.
+const PASSING_ROOM: f32 = 0.9;
+/// A Revolution flyer's half pace, and its longest charge, in cm.
+const FLYING_HALF_PACE: f32 = 10.0;
+const FLYING_CHARGE: f32 = 60.0;
+/// An evading unit must end this far from any enemy, in cm.
+const EVADE_CLEARANCE: f32 = 5.0;
+/// The most units that move as one body. Only Skaven can order more than four at once.
+pub const MOST_IN_A_MARCH: usize = 8;
+
+const MOST_STANDS: usize = limits::BATTLE_STANDS as usize + 1;
+
+/// One unit's part of a legal move.
+#[derive(Debug, Clone, Copy)]
+pub struct Step {
+    pub unit: UnitId,
+    pub to: Pose,
+    /// That of the corner that goes farthest.
+    pub length: f32,
+    /// The pace that it was allowed.
+    pub pace: f32,
+}
+
+/// A legal move of one unit or of a brigade, which touches no enemy. Only the field can make one.
+#[derive(Debug, Clone)]
+pub struct March {
+    steps: ArrayVec<Step, MOST_IN_A_MARCH>,
+    version: u32,
+}
+
+impl March {
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
+    pub fn units(&self) -> UnitSet {
+        self.steps.iter().map(|step| step.unit).collect()
+    }
+}
+
+/// A brigade's move as one body: it turns about a pivot, which goes to a new place.
+#[derive(Debug, Clone, Copy)]
+pub struct Wheel {
+    pub pivot: Vec2,
+    pub to: Vec2,
+    /// The cosine and sine of the turn.
+    pub turn: Vec2,
+}
+
+impl Wheel {
+    /// The move that takes a body at one place and facing to another.
+    pub fn between(pivot: Vec2, facing: Vec2, to: Vec2, new_facing: Vec2) -> Self {
+        Self { pivot, to, turn: Vec2::new(facing.dot(new_facing), facing.perp_dot(new_facing)) }
+    }
+
+    #[inline]
+    pub fn applied_to(&self, pose: Pose) -> Pose {
+        // The facing is made a unit vector again, or rounding would build up over a game's turns.
+        let facing = direction(self.turn.rotate(pose.facing), pose.facing);
+        Pose { centre: self.to + self.turn.rotate(pose.centre - self.pivot), facing, ..pose }
+    }
+}
+
+/// Where each stand starts and ends. Stands swap ends if that is shorter, as in an about-face.
+struct Lanes {
+    from: Vec2,
+    from_step: Vec2,
+    to: Vec2,
+    to_step: Vec2,
+}
+
+impl Lanes {
+    #[inline]
+    fn new(unit: &Unit, to: Pose) -> Self {
+        let (from_step, to_step) = (unit.stand_step(unit.pose()), unit.stand_step(to));
+        let to_step = if from_step.dot(to_step) < -0.01 { -to_step } else { to_step };
+        let to_first = (unit.stands - 1) as f32 * -0.5;
+        Self { from: unit.rect.centre + from_step * to_first, from_step, to: to.centre + to_step * to_first, to_step }
+    }
+
+    #[inline]
+    fn of(&self, stand: i32) -> (Vec2, Vec2) {
+        (self.from + self.from_step * stand as f32, self.to + self.to_step * stand as f32)
+    }
+}
+
+impl Unit<'_> {
+    /// How far its farthest corner goes to reach a pose, if nothing is in the way.
+    #[inline]
+    pub fn travel_to(&self, to: Pose) -> f32 {
+        let (lanes, turn) = (Lanes::new(self, to), to.facing - self.rect.facing);
+        let (ahead, across) = (turn * self.spec.half_stand.y, turn.perp() * self.spec.half_stand.x);
+        let farthest = |stand: i32| {
+            let (from, to) = lanes.of(stand);
+            let shift = to - from;
+            shift.length_squared() + 2.0 * (shift.dot(ahead).abs() + shift.dot(across).abs())
+        };
+        (farthest(0).max(farthest(self.stands - 1)) + ahead.length_squared() + across.length_squared()).sqrt()
+    }
+
+    /// Each stand's straight line to a pose.
+    pub fn lanes_to(&self, to: Pose) -> impl Iterator<Item = (Vec2, Vec2)> + use<> {
+        let lanes = Lanes::new(self, to);
+        (0..self.stands).map(move |stand| lanes.of(stand))
+    }
+}
+
+impl Field<'_> {
+    #[inline]
+    pub fn full_pace(&self, id: UnitId) -> f32 {
+        self[id].stats.pace(self.rules, self.weather) as f32
+    }
+
+    pub fn half_pace(&self, id: UnitId) -> f32 {
+        match (self[id].stats.flies(), self.rules.edition().is_revolution()) {
+            (true, true) => FLYING_HALF_PACE,
+            (true, false) => self.full_pace(id),
+            _ => self.full_pace(id) / 2.0,
+        }
+    }
+
+    /// For a move that is no charge. `is_halved` is for a failed order or a blunder.
+    #[inline]
+    pub fn pace(&self, id: UnitId, is_halved: bool) -> f32 {
+        let is_slow = is_halved || self[id].charms.contains(Charm::Slowed) || self.is_fortified(id);
+        let pace = if is_slow { self.half_pace(id) } else { self.full_pace(id) };
+        pace.min(self.scenario.burdened_pace(id))
+    }
+
+    #[inline]
+    pub fn charge_pace(&self, id: UnitId) -> f32 {
+        let pace = if self[id].charms.contains(Charm::Slowed) { self.half_pace(id) } else { self.full_pace(id) };
+        if self[id].stats.flies() && self.rules.edition().is_revolution() { pace.min(FLYING_CHARGE) } else { pace }
+    }
+
+    /// Whether a unit could stand here for all that the table's edges and terrain care.
+    #[inline]
+    pub fn ground_allows(&self, id: UnitId, rect: &Rect) -> bool {
+        self.table.rect().holds(rect) && self.table.under(rect, self.table.untenable(&self[id].stats)).is_empty()
+    }
+
+    /// Whether a unit can end a move here without touching an enemy. The units in `moving` are not in its way.
+    pub fn has_room(&self, id: UnitId, rect: &Rect, moving: UnitSet) -> bool {
+        let side = self[id].side;
+        let is_clear_of = |other: UnitId| rect.gap(&self[other].rect) >= if self[other].side == side { -OVERLAP / 2.0 } else { CLEARANCE };
+        (self.near(rect.centre, rect.radius() + 2.0 * CLEARANCE) - moving).iter().all(is_clear_of) && self.ground_allows(id, rect)
+    }
+
+    /// The length of a unit's move to a pose, if it is within `pace`. The units in `passable` are not in its way.
+    pub fn path(&self, id: UnitId, to: Pose, pace: f32, passable: UnitSet, is_flown: bool) -> Option<f32> {
+        let unit = &self[id];
+        let travel = Some(unit.travel_to(to)).filter(|&travel| travel <= pace + 0.001)?;
+        if is_flown {
+            return Some(travel);
+        }
+        let spread = unit.half(Formation::Line).x.max(unit.half(Formation::Column).y.min(unit.half(to.formation).y.max(unit.rect.half.y)));
+        let units = self.near_line(unit.rect.centre, to.centre, spread + PASSING_ROOM) - passable;
+        let barred = self.table.barred(&unit.stats).or(self.unfinished_crossings(id, to));
+        let is_clear = |(from, to): (Vec2, Vec2)| {
+            !units.iter().any(|other| self[other].rect.is_crossed(from, to, PASSING_ROOM)) && self.table.crossed(from, to, barred).is_empty()
+        };
+        let clear: ArrayVec<bool, MOST_STANDS> = unit.lanes_to(to).map(is_clear).collect();
+        let length = if clear.contains(&false) { travel.max(detour(&Lanes::new(unit, to), &clear)?) } else { travel };
+        let allowed = match self.gap_on_the_way(id, to) {
+            Some(gap) => pace_through_gap(self.rules, pace as i32, self.stands_through(gap) + unit.stands - 1) as f32,
+            None => pace,
+        };
+        (length <= allowed + 0.001).then_some(length)
+    }
+
+    /// The rivers that a unit may not cross in this move: it must stop in one that it did not start in.
+    fn unfinished_crossings(&self, id: UnitId, to: Pose) -> Pieces {
+        let rivers = self.table.sorts.halting.without(self[id].pieces);
+        if rivers.is_empty() { rivers } else { rivers.without(self.table.under(&self[id].rect_at(to), rivers)) }
+    }
+
+    /// The bridge, ford or road that takes a unit through ground that would otherwise stop it.
+    pub fn gap_on_the_way(&self, id: UnitId, to: Pose) -> Option<usize> {
+        let (unit, sorts) = (&self[id], &self.table.sorts);
+        if sorts.narrow.is_empty() || unit.stats.flies() {
+            return None;
+        }
+        let (from, mut stopping) = (unit.rect.centre, self.table.barred(&unit.stats).or(sorts.halting));
+        let is_through = stopping.any(|index| self.table.pieces()[index].shape.length_inside(from, to.centre) > 0.0);
+        self.table.crossed(from, to.centre, sorts.narrow).next().filter(|_| is_through)
+    }
+
+    fn stands_through(&self, gap: usize) -> i32 {
+        self.through_gaps.iter().find(|counted| counted.0 == gap).map_or(0, |counted| counted.1)
+    }
+
+    fn step(&self, id: UnitId, to: Pose, pace: f32, moving: UnitSet) -> Option<Step> {
+        let unit = &self[id];
+        if unit.travel_to(to) > pace + 0.001 || !self.has_room(id, &unit.rect_at(to), moving) {
+            return None;
+        }
+        Some(Step { unit: id, to, pace, length: self.path(id, to, pace, moving, unit.stats.flies())? })
+    }
+
+    /// One unit's move to a pose, if it is legal within `pace`.
+    pub fn walk_within(&self, id: UnitId, to: Pose, pace: f32) -> Option<March> {
+        Some(March { steps: [self.step(id, to, pace, id.into())?].into_iter().collect(), version: self.version })
+    }
+
+    pub fn walk(&self, id: UnitId, to: Pose, is_halved: bool) -> Option<March> {
+        self.walk_within(id, to, self.pace(id, is_halved))
+    }
+
+    /// Some units' move as one body, if it is legal.
+    pub fn wheel(&self, units: UnitSet, wheel: Wheel, is_halved: bool) -> Option<March> {
+        let mut march = March { steps: ArrayVec::new(), version: self.version };
+        for id in units {
+            let step = self.step(id, wheel.applied_to(self[id].pose()), self.pace(id, is_halved), units)?;
+            march.steps.try_push(step).ok()?;
+        }
+        Some(march)
+    }
+
+    /// Whether nothing has moved since this move was found legal.
+    pub fn is_current(&self, march: &March) -> bool {
+        march.version == self.version
+    }
+
+    /// The longest of a few moves straight away from an enemy that is a legal evade, ending turned towards it.
+    pub fn evade(&self, id: UnitId, enemy: UnitId) -> Option<March> {
+        let (unit, pace) = (&self[id], self.full_pace(id));
+        let nearest = self[enemy].rect.closest_point(unit.rect.centre);
+        let away = direction(unit.rect.closest_point(nearest) - nearest, -unit.rect.facing);
+        let friends = self.troops(unit.side) - self.engaged;
+        [1.0, 0.7, 0.4].into_iter().filter(|_| !unit.has(Special::PaceNone)).find_map(|share| {
+            let to = unit.pose().moved(away * pace * share);
+            let rect = unit.rect_at(to);
+            let is_clear = self.has_room(id, &rect, id.into()) && self.closest(&rect, self.enemies_of(id) | self.engaged, EVADE_CLEARANCE).is_none();
+            let length = is_clear.then(|| self.path(id, to, pace, friends, false)).flatten()?;
+            Some(March { steps: [Step { unit: id, to, length, pace }].into_iter().collect(), version: self.version })
+        })
+    }
+}
+
+/// The longest way that a blocked stand must go to follow its nearest clear lane; `None` if no lane is clear.
+fn detour(lanes: &Lanes, clear: &[bool]) -> Option<f32> {
+    let stands = 0..clear.len() as i32;
+    let follow = |stand: i32| {
+        let leader = stands.clone().filter(|&other| clear[other as usize]).min_by_key(|other| (other - stand).abs())?;
+        let (from, to) = lanes.of(leader);
+        // It closes up on the lane and fans out from it at a slant, which saves about half of each step aside.
+        Some(from.distance(to) + (leader - stand).abs() as f32 * (lanes.from_step.length() + lanes.to_step.length()) * 0.5)
+    };
+    stands.clone().try_fold(0.0f32, |longest, stand| Some(longest.max(follow(stand)?)))
+}

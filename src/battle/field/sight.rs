@@ -1,0 +1,174 @@
+//! Who can see whom, and what cover they have.
+
+use super::{Field, Formation};
+use crate::battle::geometry::{Rect, Vec2, direction};
+use crate::battle::set::{UnitId, UnitSet};
+use crate::battle::table::Pieces;
+use crate::game::tabletop::cover::Cover;
+use crate::rules::battle::Kind;
+use crate::rules::magic::Charm;
+use crate::rules::special::Special;
+
+/// How far sight reaches into or out of a wood or a town, in cm.
+const SIGHT_INTO_TERRAIN: f32 = 1.0;
+/// A wall covers a stand whose edge is within this of it, in cm.
+const BEHIND_WALL: f32 = 1.5;
+
+/// What a line of sight may pass over.
+#[derive(Clone, Copy)]
+struct View {
+    /// The hills that either end is on.
+    own_hills: Pieces,
+    ignored_terrain: Pieces,
+    ignored_units: UnitSet,
+    /// Half the width of the lane that must be clear of units.
+    margin: f32,
+}
+
+impl Field<'_> {
+    fn is_clear(&self, from: Vec2, to: Vec2, view: View) -> bool {
+        let blocks = |index: usize| self.table.length_in(index, from, to) > SIGHT_INTO_TERRAIN;
+        let mut terrain = self.table.sorts.blocking_sight.without(view.own_hills).without(view.ignored_terrain);
+        let mut units = (self.near_line(from, to, view.margin.max(0.0)) - view.ignored_units).iter();
+        !units.any(|unit| self[unit].rect.is_crossed(from, to, view.margin)) && !terrain.any(blocks)
+    }
+
+    fn view(&self, unit: UnitId, target: UnitId, is_shot: bool) -> View {
+        let (hills, is_revolution) = (self.table.sorts.hills, self.rules.edition().is_revolution());
+        let own_hills = self[unit].pieces.or(self[target].pieces).and(hills);
+        let mut view = View {
+            own_hills,
+            ignored_terrain: Pieces::default(),
+            ignored_units: UnitSet::from(unit) | target,
+            margin: if is_shot && is_revolution { 0.45 } else { -0.1 },
+        };
+        // Artillery shoots from or at high ground over lower troops, and in the original over lower terrain too.
+        if is_shot && self[unit].stats.kind == Kind::Artillery && !own_hills.is_empty() {
+            view.ignored_units |= self.on_table.those(|other| self[other].pieces.and(hills).is_empty());
+            if !is_revolution {
+                view.ignored_terrain = self.table.sorts.all.without(hills).without(self[unit].pieces.or(self[target].pieces));
+            }
+        }
+        view
+    }
+
+    /// Whether any of a few lines from an eye to the target is clear, and lies ahead of `arc` if there is one.
+    fn sees_from(&self, eye: Vec2, arc: Option<Vec2>, target: &Rect, view: View) -> bool {
+        let across = target.right() * (target.half.x - 0.2);
+        let along = target.facing * (target.half.y - 0.2);
+        let to_eye = eye - target.centre;
+        // The two corners that bound its outline, as seen from the eye.
+        let edge = if (across + along).perp_dot(to_eye).abs() > (across - along).perp_dot(to_eye).abs() { across + along } else { across - along };
+        let limit = self.weather.sight.map_or(f32::MAX, |sight| (sight * sight) as f32);
+        [target.closest_point(eye), target.centre + edge, target.centre - edge].into_iter().any(|point| {
+            let is_in_arc = arc.is_none_or(|facing| (point - eye).dot(facing) > 0.01);
+            is_in_arc && eye.distance_squared(point) <= limit && self.is_clear(eye, point, view)
+        })
+    }
+
+    fn stand_sees(&self, stand: &Rect, is_all_round: bool, target: &Rect, view: View) -> bool {
+        match is_all_round {
+            true => self.sees_from(stand.closest_point(target.centre), None, target, view),
+            false => self.sees_from(stand.front(), Some(stand.facing), target, view),
+        }
+    }
+
+    /// Whether a unit can see another from its front edge or, if `is_all_round`, from any.
+    pub fn sees(&self, unit: UnitId, target: UnitId, is_all_round: bool) -> bool {
+        let (own, other) = (&self[unit], &self[target].rect);
+        if !is_all_round && own.rect.lead_of(other) <= 0.01 {
+            return false;
+        }
+        let view = self.view(unit, target, false);
+        let eyes = if own.formation == Formation::Column && !is_all_round { 1 } else { own.stands };
+        (0..eyes).any(|index| self.stand_sees(&own.stand(index), is_all_round, other, view))
+    }
+
+    /// How many of a unit's stands have sight of a target and are within range of it.
+    pub fn stands_that_can_shoot(&self, unit: UnitId, target: UnitId, range: f32) -> i32 {
+        let (own, other, is_all_round) = (&self[unit], &self[target].rect, self[unit].has(Special::AllRound));
+        if !is_all_round && own.rect.lead_of(other) <= 0.01 {
+            return 0;
+        }
+        let view = self.view(unit, target, true);
+        let eyes = if own.formation == Formation::Column && !is_all_round { 1 } else { own.stands };
+        let can_shoot = |stand: &Rect| stand.distance(other) <= range && self.stand_sees(stand, is_all_round, other, view);
+        (0..eyes).map(|index| own.stand(index)).filter(can_shoot).count() as i32
+    }
+
+    /// Whether a character at a point, or the unit that he is with, can see a unit. He sees all round.
+    pub fn is_seen_from(&self, point: Vec2, with: Option<UnitId>, target: UnitId) -> bool {
+        let under_eye = self.table.sorts.hills.those(|index| self.table.is_in(index, point));
+        let view = View {
+            own_hills: self[target].pieces.and(self.table.sorts.hills).or(under_eye),
+            ignored_terrain: Pieces::default(),
+            ignored_units: with.into_iter().chain([target]).collect(),
+            margin: -0.1,
+        };
+        let eye = with.map_or(point, |unit| self[unit].rect.closest_point(self[target].rect.centre));
+        self.sees_from(eye, None, &self[target].rect, view)
+    }
+
+    /// The closest of some enemies within `limit` that passes a test, and its distance.
+    pub fn closest_that(&self, unit: UnitId, mut among: UnitSet, limit: f32, mut test: impl FnMut(UnitId) -> bool) -> Option<(UnitId, f32)> {
+        loop {
+            let (enemy, distance) = self.closest(&self[unit].rect, among, limit)?;
+            if test(enemy) {
+                return Some((enemy, distance));
+            }
+            among.remove(enemy);
+        }
+    }
+
+    /// The enemies within `limit` that may be in a unit's arc of sight.
+    pub fn enemies_in_arc(&self, unit: UnitId, limit: f32, is_all_round: bool) -> UnitSet {
+        let rect = &self[unit].rect;
+        let near = self.near(rect.centre, rect.radius() + limit) & self.enemies_of(unit);
+        if is_all_round { near } else { near.those(|enemy| rect.lead_of(&self[enemy].rect) > 0.01) }
+    }
+
+    pub fn closest_visible(&self, unit: UnitId, limit: f32, is_all_round: bool) -> Option<(UnitId, f32)> {
+        let among = self.enemies_in_arc(unit, limit, is_all_round);
+        self.closest_that(unit, among, limit, |enemy| self.sees(unit, enemy, is_all_round))
+    }
+
+    /// The pieces that a stand is in, and those that it is close behind as seen from a point.
+    pub fn pieces_of_stand(&self, unit: UnitId, stand: &Rect, enemy_at: Vec2) -> Pieces {
+        let linear = self.table.sorts.linear;
+        let inside = self[unit].pieces.without(linear).those(|index| self.table.is_in(index, stand.centre));
+        if linear.is_empty() {
+            return inside;
+        }
+        let heading = direction(enemy_at - stand.centre, stand.facing);
+        let beyond = stand.centre + heading * (stand.reach_along(heading) + BEHIND_WALL);
+        inside.or(self.table.crossed(stand.centre, beyond, linear))
+    }
+
+    /// One stand's cover against an enemy at a point.
+    pub fn cover_of_stand(&self, id: UnitId, stand: &Rect, enemy_at: Vec2, is_against_artillery: bool) -> Cover {
+        let unit = &self[id];
+        let open = Cover::in_the_open(self.rules, &unit.stats);
+        if unit.fight.is_exposed {
+            return open;
+        }
+        let open = if unit.charms.contains(Charm::Defended) { Cover::defended(self.rules) } else { open };
+        let covers = self.pieces_of_stand(id, stand, enemy_at).map(|index| self.table.cover(index, &unit.stats, is_against_artillery));
+        // Ground that leaves troops worse off than the open, as a trench does in combat, must not be passed over.
+        let from_ground = covers.reduce(Cover::or_better);
+        from_ground.map_or(open, |cover| if open.is_in_the_open { cover } else { cover.or_better(open) })
+    }
+
+    /// A unit's cover from shots: that of its least protected stand, with the drive-back discount of its best.
+    pub fn cover_from_shots(&self, id: UnitId, shooter_at: Vec2, is_artillery: bool) -> Cover {
+        let covers = self[id].each_stand().map(|stand| self.cover_of_stand(id, &stand, shooter_at, is_artillery));
+        let both = |least: Cover, next: Cover| Cover { shooting_need: least.shooting_need.min(next.shooting_need), ..least.or_better(next) };
+        let mut cover = covers.reduce(both).unwrap_or(Cover::none(self.rules));
+        cover.shooting_need += i32::from(self[id].charms.contains(Charm::HardToShoot));
+        cover
+    }
+
+    pub fn is_fortified(&self, id: UnitId) -> bool {
+        let unit = &self[id];
+        !unit.fight.is_exposed && { unit.pieces }.any(|index| self.table.cover(index, &unit.stats, false).is_fortified())
+    }
+}

@@ -1,0 +1,284 @@
+//! One unit or character, as it stands in a battle.
+
+use crate::army::Weapon;
+use crate::battle::geometry::{Rect, Vec2, vec2};
+use crate::battle::roster::{CharacterSpec, UnitSpec};
+use crate::battle::set::{UnitId, UnitSet};
+use crate::battle::table::Pieces;
+use crate::game::tabletop::Stats;
+use crate::game::tabletop::combat::Momentum;
+use crate::game::tabletop::shooting::Hits;
+use crate::rules::magic::{Charms, Item};
+use crate::rules::special::{Special, Specials};
+use crate::side::Side;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Formation {
+    Line,
+    Column,
+}
+
+/// Where a unit is, and how it stands.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Pose {
+    pub centre: Vec2,
+    pub facing: Vec2,
+    pub formation: Formation,
+}
+
+impl Pose {
+    pub fn line(centre: Vec2, facing: Vec2) -> Self {
+        Self { centre, facing, formation: Formation::Line }
+    }
+
+    pub fn moved(self, shift: Vec2) -> Self {
+        Self { centre: self.centre + shift, ..self }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Status {
+    /// Not yet deployed, or not yet summoned.
+    Waiting,
+    OnTable,
+    InReserve,
+    /// In a brigade that will come on from a flank.
+    Outflanking,
+    /// Driven off the table, and rolling to come back.
+    DrivenOff,
+    /// Marched off the table on purpose.
+    Departed,
+    Destroyed,
+}
+
+/// What a unit has done in this Command phase.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct TurnState {
+    pub orders: i32,
+    /// It can take no more orders.
+    pub is_done: bool,
+    pub has_moved: bool,
+}
+
+/// How a unit stands in its present combat.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct FightState {
+    pub momentum: Momentum,
+    /// The enemies that it touched in its last round.
+    pub foes: UnitSet,
+    pub rounds: i32,
+    pub rounds_this_phase: i32,
+    /// It charged, pursued or retreated, and so has no cover.
+    pub is_exposed: bool,
+    pub has_retreated: bool,
+    pub has_advanced: bool,
+    /// Hits from shots and spells, which count in the enemy's next score.
+    pub hits_to_score: i32,
+    /// More attacks in each round, from a frenzy.
+    pub extra_dice: i32,
+    /// More attacks in the first round alone.
+    pub first_round_dice: i32,
+}
+
+/// The shooting that a unit has taken in this phase.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct UnderFire {
+    pub hits: Hits,
+    pub discount: i32,
+    /// How far off the closest shooter was, where, and which unit it was.
+    pub closest: Option<(f32, Vec2, Option<UnitId>)>,
+    pub has_shrugged_one_off: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct Unit<'a> {
+    pub rect: Rect,
+    pub formation: Formation,
+    pub side: Side,
+    pub status: Status,
+    /// An attached stand counts, and is the first to go.
+    pub stands: i32,
+    /// Hits that have not yet removed a stand.
+    pub damage: i32,
+    pub stats: Stats,
+    pub spec: &'a UnitSpec,
+    /// The pieces of terrain that it is at least partly in.
+    pub pieces: Pieces,
+    pub is_confused: bool,
+    /// From blunders, for the rest of the game.
+    pub command_penalty: i32,
+    /// It has not passed an order since the game began, or since its last blunder.
+    pub is_uneasy: bool,
+    pub item: Option<Item>,
+    pub charms: Charms,
+    /// The spells that have acted on it this turn, with a bit for each.
+    pub spells_taken: u8,
+    pub turn: TurnState,
+    pub fight: FightState,
+    pub under_fire: UnderFire,
+    /// It came on from reserve and has not yet moved, so it cannot be forced off.
+    pub has_just_arrived: bool,
+    pub was_deployed: bool,
+    pub has_ever_moved: bool,
+    pub points_destroyed: f32,
+}
+
+impl<'a> Unit<'a> {
+    pub fn new(spec: &'a UnitSpec, side: Side) -> Self {
+        Self {
+            rect: Rect { centre: Vec2::ZERO, facing: Vec2::Y, half: Vec2::ZERO },
+            formation: Formation::Line,
+            side,
+            status: Status::Waiting,
+            stands: spec.stats.stands + i32::from(spec.attached.is_some()),
+            damage: 0,
+            stats: spec.stats,
+            spec,
+            pieces: Pieces::default(),
+            is_confused: false,
+            command_penalty: 0,
+            is_uneasy: true,
+            item: spec.item.map(|carried| carried.item),
+            charms: Charms::empty(),
+            spells_taken: 0,
+            turn: TurnState::default(),
+            fight: FightState::default(),
+            under_fire: UnderFire::default(),
+            has_just_arrived: false,
+            was_deployed: false,
+            has_ever_moved: false,
+            points_destroyed: 0.0,
+        }
+    }
+
+    #[inline]
+    pub fn has(&self, special: Special) -> bool {
+        self.stats.has(special)
+    }
+
+    #[inline]
+    pub fn has_any(&self, specials: Specials) -> bool {
+        !self.stats.specials.is_disjoint(specials)
+    }
+
+    #[inline]
+    pub fn pose(&self) -> Pose {
+        Pose { centre: self.rect.centre, facing: self.rect.facing, formation: self.formation }
+    }
+
+    pub fn weapon(&self) -> Option<&'a Weapon> {
+        self.spec.weapon.as_ref()
+    }
+
+    pub fn has_attached_stand(&self) -> bool {
+        self.stands > self.spec.stats.stands
+    }
+
+    /// Of its own, not counting an attached stand.
+    pub fn stands_lost(&self) -> i32 {
+        (self.spec.stats.stands - self.stands).max(0)
+    }
+
+    pub fn points_a_stand(&self) -> f32 {
+        self.spec.points as f32 / (self.spec.stats.stands + i32::from(self.spec.attached.is_some())) as f32
+    }
+
+    /// The points of the stands that it has left.
+    pub fn worth(&self) -> f32 {
+        self.points_a_stand() * self.stands as f32
+    }
+
+    /// Half its width and depth in a formation.
+    #[inline]
+    pub fn half(&self, formation: Formation) -> Vec2 {
+        let stands = self.stands as f32;
+        self.spec.half_stand * if formation == Formation::Line { vec2(stands, 1.0) } else { vec2(1.0, stands) }
+    }
+
+    #[inline]
+    pub fn rect_at(&self, pose: Pose) -> Rect {
+        Rect { centre: pose.centre, facing: pose.facing, half: self.half(pose.formation) }
+    }
+
+    /// From one stand's centre to the next: rightwards in line, and backwards in column.
+    #[inline]
+    pub fn stand_step(&self, pose: Pose) -> Vec2 {
+        match pose.formation {
+            Formation::Line => -pose.facing.perp() * (2.0 * self.spec.half_stand.x),
+            Formation::Column => -pose.facing * (2.0 * self.spec.half_stand.y),
+        }
+    }
+
+    #[inline]
+    pub fn stand_at(&self, pose: Pose, index: i32) -> Rect {
+        let from_middle = index as f32 - (self.stands - 1) as f32 * 0.5;
+        Rect { centre: pose.centre + self.stand_step(pose) * from_middle, facing: pose.facing, half: self.spec.half_stand }
+    }
+
+    #[inline]
+    pub fn stand(&self, index: i32) -> Rect {
+        self.stand_at(self.pose(), index)
+    }
+
+    #[inline]
+    pub fn each_stand(&self) -> impl Iterator<Item = Rect> + Clone {
+        (0..self.stands).map(|index| self.stand(index))
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Character<'a> {
+    pub spec: &'a CharacterSpec,
+    pub side: Side,
+    pub status: Status,
+    pub at: Vec2,
+    pub joined: Option<UnitId>,
+    /// Added to his Command for the rest of the game.
+    pub command_modifier: i32,
+    /// An item that works once is gone when it is used.
+    pub item: Option<Item>,
+    /// Those of his once-a-game special rules that he has used.
+    pub used: Specials,
+    pub rerolls: i32,
+    /// He still has his personality's once-a-game bonus.
+    pub has_bonus: bool,
+    pub casting_modifier: i32,
+    /// His spell makes enemies near him harder to order.
+    pub spreads_gloom: bool,
+    pub orders_given: i32,
+    pub has_finished: bool,
+    /// Added to his Command for this turn.
+    pub turn_modifier: i32,
+}
+
+impl<'a> Character<'a> {
+    pub fn new(spec: &'a CharacterSpec, side: Side) -> Self {
+        Self {
+            spec,
+            side,
+            status: Status::Waiting,
+            at: Vec2::ZERO,
+            joined: None,
+            command_modifier: 0,
+            item: spec.item.map(|carried| carried.item),
+            used: Specials::empty(),
+            rerolls: 0,
+            has_bonus: true,
+            casting_modifier: 0,
+            spreads_gloom: false,
+            orders_given: 0,
+            has_finished: false,
+            turn_modifier: 0,
+        }
+    }
+
+    /// Uses a once-a-game special rule. Returns whether he still had it.
+    pub fn spend(&mut self, special: Special) -> bool {
+        self.spec.has(special) && self.used.insert(special)
+    }
+
+    /// Uses a magic item that works once. Returns whether he still had it.
+    pub fn spend_item(&mut self, item: Item) -> bool {
+        self.item.take_if(|carried| *carried == item).is_some()
+    }
+}

@@ -1,0 +1,166 @@
+//! A battle's log, as `--log` writes it. The story, the maps and the replay are all made from it.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+pub const FORMAT_VERSION: u32 = 1;
+
+/// In cm. The attacker's edge is y = 0.
+pub type Point = [f64; 2];
+/// Front left, front right, rear right and rear left.
+pub type Corners = [Point; 4];
+
+#[derive(Debug, Clone, Serialize)]
+pub struct BattleLog {
+    pub format_version: u32,
+    /// The two armies' names.
+    pub sides: [String; 2],
+    pub table: LoggedTable,
+    /// Units and then characters. An id is an index into this.
+    pub units: Vec<LoggedUnit>,
+    pub frames: Vec<Frame>,
+    pub result: LoggedResult,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct LoggedTable {
+    pub width: f64,
+    pub depth: f64,
+    pub terrain: Vec<LoggedPiece>,
+    /// The marker of a game of Capture.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub marker: Option<Point>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct LoggedPiece {
+    pub ground: String,
+    pub outline: Vec<Point>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub objective: Option<&'static str>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub fortified: bool,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct LoggedUnit {
+    pub id: usize,
+    pub side: usize,
+    pub name: String,
+    #[serde(rename = "type")]
+    pub kind: &'static str,
+    pub points: i32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stands: Option<i32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pace: Option<i32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub command: Option<i32>,
+    /// Attacks/Hits/Armour.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub profile: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub traits: Vec<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub item: Option<&'static str>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Phase {
+    Deployment,
+    Command,
+    Shooting,
+    Combat,
+    End,
+}
+
+/// The table as a phase leaves it.
+#[derive(Debug, Clone, Serialize)]
+pub struct Frame {
+    pub turn: i32,
+    pub side: usize,
+    pub phase: Phase,
+    pub events: Vec<Event>,
+    pub stands: BTreeMap<usize, Vec<Corners>>,
+    pub characters: BTreeMap<usize, Point>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub confused: Vec<usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub counters: Vec<Point>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum EventKind {
+    /// Something that only the story needs, told in `name`.
+    #[default]
+    Note,
+    Contest,
+    Consequence,
+    Initiative,
+    Order,
+    Blunder,
+    Move,
+    Charge,
+    Evade,
+    Shot,
+    Spell,
+    DriveBack,
+    Confused,
+    Combat,
+    Retreat,
+    Pursuit,
+    Advance,
+    FallBack,
+    MakeWay,
+    Reform,
+    Destroyed,
+    Arrival,
+    LeftTable,
+    Broke,
+    Tally,
+}
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Event {
+    pub kind: EventKind,
+    pub units: Vec<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub character: Option<usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub targets: Vec<usize>,
+    /// Whom it is about, or who won.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub side: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub need: Option<i32>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub dice: Vec<i32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub passed: Option<bool>,
+    /// Unsaved hits, a margin or a distance, as suits the kind.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub amount: Option<i32>,
+    /// For a move, the unit's outline before and after; for a shot, those of the shooter and its target.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from: Option<Corners>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub to: Option<Corners>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct LoggedResult {
+    pub attacker: usize,
+    pub turns: i32,
+    pub broken: [bool; 2],
+    pub casualty_vp: [f64; 2],
+    pub objective_vp: [f64; 2],
+    /// From the first side's view.
+    pub grade: &'static str,
+    /// The side that scored each objective, if any did.
+    pub objectives: BTreeMap<&'static str, usize>,
+}

@@ -1,0 +1,21 @@
+//! Whole battles: the table, the state of play, the phases and the log.
+//!
+//! Geometry supplies the facts, and the rules in `game` turn facts and dice into outcomes. The engine owns what is
+//! legal, and asks a `General` for each decision. `docs/battles.md` lists what is simplified.
+
+pub mod field;
+mod game;
+pub mod general;
+pub mod geometry;
+pub mod log;
+mod phases;
+mod recorder;
+pub mod roster;
+pub mod scenario;
+pub mod set;
+mod setup;
+pub mod table;
+pub mod terms;
+pub mod victory;
+
+pub use game::{Deal, play, play_ahead};

@@ -1,0 +1,209 @@
+//! What follows a round of combat: retreats, falling back, pursuit, advance and reforming.
+
+use arrayvec::ArrayVec;
+
+use crate::battle::field::{Charge, Edge, Pose};
+use crate::battle::game::Game;
+use crate::battle::general::FollowUp;
+use crate::battle::geometry::Vec2;
+use crate::battle::log::EventKind;
+use crate::battle::set::{UnitId, UnitSet};
+use crate::chance::Dice;
+use crate::game::tabletop::combat::{self, Momentum, PursuitFacts, Round};
+use crate::rules::battle::Kind;
+use crate::rules::magic::Charm;
+use crate::side::Side;
+
+/// In cm: an advance, one after a later round in the original edition, and a pursuit there, which has no real limit.
+const ADVANCE: f32 = 20.0;
+const LATE_ADVANCE: f32 = 10.0;
+const LONGEST_PURSUIT: f32 = 100.0;
+/// A unit that falls back is confused unless it gets this far from the enemy.
+const SAFE_DISTANCE: f32 = 1.0;
+
+/// The losers of a round, once they have retreated.
+#[derive(Clone, Copy)]
+struct Beaten {
+    /// Those that can be pursued, and of them those that started in a village.
+    units: UnitSet,
+    from_villages: UnitSet,
+    retreat: i32,
+    are_all_destroyed: bool,
+}
+
+impl Game<'_, '_> {
+    pub fn settle_round(&mut self, fighters: UnitSet, supporters: UnitSet, round: Round) {
+        let all = fighters | supporters;
+        let first_rounds = fighters.those(|id| matches!(self.field[id].fight.momentum, Momentum::Charge | Momentum::BrokenCharge));
+        fighters.iter().for_each(|id| self.field[id].fight.momentum = Momentum::None);
+        match round.winner {
+            None => {
+                for side in [self.field.active, self.field.active.other()] {
+                    self.break_off(fighters & self.field.troops(side), supporters & self.field.troops(side));
+                }
+            }
+            Some(winner) => {
+                let beaten = self.beat_back(fighters, supporters, winner, round.retreat);
+                let mut fall_back = None;
+                for id in fighters & self.field.troops(winner) {
+                    if self.field.on_table.has(id) && self.field.enemies_touching(id).is_empty() {
+                        self.follow_up(id, beaten, first_rounds.has(id), supporters, &mut fall_back);
+                    }
+                }
+            }
+        }
+        self.field.review_engaged(all | self.field.engaged);
+    }
+
+    /// Straight away from the side of a unit that the most enemy stands touched.
+    fn line_of_retreat(&self, id: UnitId) -> Vec2 {
+        let (field, rect) = (&self.field, &self.field[id].rect);
+        let (ways, mut pressure) = ([-rect.facing, -rect.right(), rect.right(), rect.facing], [0; 4]);
+        for enemy in field[id].fight.foes & field.on_table {
+            let way = match field.edge_facing(id, field[enemy].rect.closest_point(rect.centre) - field[enemy].rect.facing * 0.5) {
+                Edge::Front => 0,
+                Edge::Flank => 1 + usize::from(rect.local(field[enemy].rect.centre).x < 0.0),
+                Edge::Rear => 3,
+            };
+            pressure[way] += 1 + field[enemy].each_stand().filter(|stand| stand.touches(rect)).count();
+        }
+        ways[(0..4).rev().max_by_key(|&way| pressure[way]).unwrap_or(0)]
+    }
+
+    /// The friend that a supporting unit stands by.
+    fn supported_by(&self, id: UnitId, fighters: UnitSet) -> Option<UnitId> {
+        fighters.least(|friend| self.field[friend].rect.gap(&self.field[id].rect)).map(|found| found.0)
+    }
+
+    fn beat_back(&mut self, fighters: UnitSet, supporters: UnitSet, winner: Side, retreat: i32) -> Beaten {
+        let (losers, victors) = (fighters & self.field.troops(winner.other()), fighters & self.field.hosts[winner].units);
+        let in_village = |id: UnitId| { self.field[id].pieces }.any(|index| self.field.table.pieces()[index].ground.village);
+        let mut beaten = Beaten { units: UnitSet::EMPTY, from_villages: losers.those(in_village), retreat, are_all_destroyed: false };
+        let mut moves: ArrayVec<(UnitId, Vec2), 128> = losers.iter().map(|id| (id, self.line_of_retreat(id))).collect();
+        for id in supporters & self.field.troops(winner.other()) {
+            moves.push((id, self.supported_by(id, losers).map_or(-self.field[id].rect.facing, |friend| self.line_of_retreat(friend))));
+        }
+        // The hindmost go first, so that they do not block the others.
+        let behind = |(id, heading): &(UnitId, Vec2)| self.field[*id].rect.centre.dot(*heading);
+        moves.sort_by(|a, b| behind(b).total_cmp(&behind(a)));
+        for (id, heading) in moves {
+            let distance = self.field.joined_to(id).map(|leader| self.field.commander(leader).personality.retreat(retreat)).min().unwrap_or(retreat);
+            let fight = &mut self.field[id].fight;
+            (fight.has_retreated, fight.is_exposed) = (true, true);
+            if self.retreat(id, heading, distance as f32, victors) {
+                beaten.units.add(id);
+            }
+        }
+        Beaten { are_all_destroyed: (losers & self.field.on_table).is_empty(), ..beaten }
+    }
+
+    /// After a draw each side falls back, but for troops in cover, who hold their ground.
+    fn break_off(&mut self, fighters: UnitSet, supporters: UnitSet) {
+        let distance = self.dice.combat.sum(3) as f32;
+        let is_covered = |id: UnitId| {
+            let unit = &self.field[id];
+            self.field.cover_from_shots(id, unit.rect.front() + unit.rect.facing, false).drive_back_discount > 0
+        };
+        let leaving = fighters.those(|id| !is_covered(id) && self.field.full_pace(id) > 0.0);
+        let following = supporters.those(|id| self.supported_by(id, fighters).is_some_and(|friend| leaving.has(friend)));
+        following.iter().for_each(|id| self.fall_back(id, -self.field[id].rect.facing, distance));
+        leaving.iter().for_each(|id| self.fall_back(id, self.line_of_retreat(id), distance));
+    }
+
+    fn fall_back(&mut self, id: UnitId, heading: Vec2, distance: f32) {
+        let (room, _) = self.room_to_slide(id, heading, distance);
+        if room > 0.0 {
+            self.shift(id, self.field[id].pose().moved(heading * room), EventKind::FallBack, None);
+        }
+        // The side that moves first may still be left clear by the other's move, so only a blocked second is confused.
+        let is_pressed = self.field.closest(&self.field[id].rect, self.field.enemies_of(id), SAFE_DISTANCE - 0.05).is_some();
+        if is_pressed && self.field[id].side != self.field.active {
+            self.confuse(id);
+        }
+    }
+
+    fn follow_up(&mut self, id: UnitId, beaten: Beaten, has_just_charged: bool, supporters: UnitSet, fall_back: &mut Option<f32>) {
+        let (field, unit) = (&self.field, &self.field[id]);
+        let is_revolution = field.rules.edition().is_revolution();
+        let mut options: ArrayVec<FollowUp, 2> = ArrayVec::new();
+        let may_advance = if is_revolution { beaten.are_all_destroyed } else { (unit.fight.foes & field.on_table).is_empty() };
+        if !unit.charms.contains(Charm::Pinned) {
+            let quarry = if is_revolution { beaten.units } else { beaten.units & unit.fight.foes };
+            options.extend(match may_advance {
+                true => self.advance(id).map(FollowUp::Advance),
+                false => self.pursuit(id, quarry, beaten, has_just_charged).map(FollowUp::Pursue),
+            });
+        }
+        options.push(FollowUp::FallBack);
+        let is_forced = matches!(options[0], FollowUp::Pursue(charge) | FollowUp::Advance(charge) if self.is_relentless(id, charge.target));
+        let chosen = if is_forced { Some(0) } else { self.generals[unit.side].follow_up(field, id, &options) };
+        match chosen.and_then(|index| options.get(index).copied()) {
+            Some(FollowUp::Pursue(charge)) => {
+                let followers = self.field.touching(&unit.rect, supporters & field.troops(unit.side));
+                self.make_contact(charge, EventKind::Pursuit, Momentum::Pursuit(beaten.retreat));
+                followers.iter().for_each(|follower| self.pursue_into_support(follower, id));
+            }
+            Some(FollowUp::Advance(charge)) => {
+                let fight = &mut self.field[id].fight;
+                (fight.has_advanced, fight.rounds_this_phase) = (true, 0);
+                self.make_contact(charge, EventKind::Advance, if is_revolution { Momentum::None } else { Momentum::Charge });
+            }
+            Some(FollowUp::FallBack) => {
+                let distance = *fall_back.get_or_insert_with(|| self.dice.combat.sum(3) as f32);
+                self.fall_back(id, -self.field[id].rect.facing, distance);
+            }
+            None => {}
+        }
+    }
+
+    fn pursue_into_support(&mut self, id: UnitId, friend: UnitId) {
+        let field = &self.field;
+        let are_there = field.on_table.has(id) && field.on_table.has(friend) && field.enemies_touching(id).is_empty();
+        if let Some(march) = are_there.then(|| field.walk(id, field.support_pose(id, friend), false)).flatten() {
+            self.take_step(march.steps()[0], EventKind::Pursuit, None);
+        }
+    }
+
+    /// Straight ahead if that meets a retreating enemy, and otherwise placed as in a charge.
+    fn pursuit(&self, id: UnitId, quarry: UnitSet, beaten: Beaten, has_just_charged: bool) -> Option<Charge> {
+        let (field, unit) = (&self.field, &self.field[id]);
+        let pace = if field.rules.edition().is_revolution() { field.full_pace(id) } else { LONGEST_PURSUIT };
+        let is_fortified = field.is_fortified(id);
+        let may_pursue = |enemy: UnitId| {
+            let has_caught_flank = has_just_charged && unit.fight.foes.has(enemy) && unit.rect.facing.dot(field[enemy].rect.facing) > -0.7;
+            let facts = PursuitFacts { is_fortified, is_blocked: false, has_caught_flank, leaves_village: beaten.from_villages.has(enemy) };
+            field.full_pace(id) > 0.0 && combat::bar_to_pursuit(field.rules, &unit.stats, &field[enemy].stats, facts).is_none()
+        };
+        let quarry = (quarry & field.on_table).those(may_pursue);
+        let ahead = quarry.least(|enemy| unit.rect.slide_to(unit.rect.facing, &field[enemy].rect).unwrap_or(f32::MAX))?;
+        let straight = |(enemy, distance): (UnitId, f32)| {
+            let to = unit.pose().moved(unit.rect.facing * (distance - 0.01).max(0.0));
+            (distance < f32::MAX).then(|| field.contact_at(id, enemy, field.edge_facing(enemy, unit.rect.centre), to, pace, false)).flatten()
+        };
+        straight(ahead).or_else(|| field.reach_contact(id, field.closest(&unit.rect, quarry, pace)?.0, pace, false))
+    }
+
+    /// A charge at the closest enemy that it can see and reach.
+    fn advance(&self, id: UnitId) -> Option<Charge> {
+        let (field, unit) = (&self.field, &self.field[id]);
+        if unit.fight.has_advanced || unit.stats.kind == Kind::Artillery || field.is_fortified(id) {
+            return None;
+        }
+        let is_quick = field.rules.edition().is_revolution() || unit.fight.rounds_this_phase <= 1;
+        let (reach, mut charge) = (if is_quick { ADVANCE } else { LATE_ADVANCE }, None);
+        field.closest_that(id, field.enemies_in_arc(id, reach, false), reach, |enemy| {
+            charge = field.charge_within(id, enemy, reach);
+            charge.is_some()
+        });
+        charge
+    }
+
+    /// A unit that has fought may turn on the spot, where there is room.
+    pub fn reform(&mut self, id: UnitId) {
+        let Some(facing) = self.generals[self.field[id].side].reform(&self.field, id).filter(|facing| facing.is_normalized()) else { return };
+        let to = Pose::line(self.field[id].rect.centre, facing);
+        if self.field.full_pace(id) > 0.0 && self.field.walk_within(id, to, LONGEST_PURSUIT).is_some() {
+            self.shift(id, to, EventKind::Reform, None);
+        }
+    }
+}

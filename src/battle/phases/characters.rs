@@ -1,0 +1,81 @@
+//! Characters: their move, joining units, and flight from the enemy.
+
+use crate::battle::field::Status;
+use crate::battle::game::Game;
+use crate::battle::general::Destination;
+use crate::battle::log::{Event, EventKind};
+use crate::battle::set::{CharacterId, UnitId};
+use crate::game::night::activities::gods_strike;
+
+impl Game<'_, '_> {
+    pub fn move_characters(&mut self) {
+        let side = self.field.active;
+        for id in self.field.hosts[side].characters.clone().map(CharacterId) {
+            let field = &self.field;
+            // He stays with a unit for as long as its combat lasts.
+            if field[id].status != Status::OnTable || field[id].joined.is_some_and(|unit| field.engaged.has(unit)) {
+                continue;
+            }
+            let destination = self.combat_to_join(id).map(Destination::Join).or_else(|| self.generals[side].post(&self.field, id));
+            if let Some(destination) = destination {
+                self.go(id, destination, self.field.character_pace(id));
+            }
+        }
+    }
+
+    /// The nearest combat that a rash leader is bound to join.
+    fn combat_to_join(&self, id: CharacterId) -> Option<UnitId> {
+        let (field, range) = (&self.field, self.field.commander(id).personality.joins_within? as f32);
+        let fighting = (field.troops(field[id].side) & field.engaged).those(|unit| field.may_join(id, unit));
+        fighting.least(|unit| field[unit].rect.distance_to(field[id].at)).filter(|found| found.1 <= range).map(|found| found.0)
+    }
+
+    /// Returns whether he could get there.
+    pub fn go(&mut self, id: CharacterId, destination: Destination, pace: f32) -> bool {
+        let (field, from) = (&self.field, self.field[id].at);
+        let is_allowed = match destination {
+            Destination::Point(to) => from.distance(to) <= pace + 0.001 && field.can_stand(id, to),
+            Destination::Join(unit) => {
+                field.may_join(id, unit) && !field.commander(id).personality.never_joins && field[unit].rect.distance_to(from) <= pace
+            }
+        };
+        if is_allowed {
+            self.place_character(id, destination);
+        }
+        is_allowed
+    }
+
+    pub fn place_character(&mut self, id: CharacterId, destination: Destination) {
+        let (at, joined) = match destination {
+            Destination::Point(at) => (at, None),
+            Destination::Join(unit) => (self.field[unit].rect.centre, Some(unit)),
+        };
+        let character = &mut self.field[id];
+        (character.at, character.joined, character.status) = (at, joined, Status::OnTable);
+    }
+
+    /// He must join a friendly unit nearby, or die. He takes one that is not in combat if he can.
+    pub fn flee(&mut self, id: CharacterId) {
+        let (field, side, at) = (&self.field, self.field[id].side, self.field[id].at);
+        let range = if field.is_tired(id) { field.rules.activities.oration_flight } else { field.rules.battle.flight } as f32;
+        let near = field.troops(side).those(|unit| field[unit].rect.distance_to(at) <= range && field.may_join(id, unit));
+        let refuge = near.least(|unit| field[unit].rect.distance_to(at) + if field.engaged.has(unit) { range } else { 0.0 });
+        let is_cursed = field.hosts[side].has_angered_gods && id == field.general(side);
+        match refuge.filter(|_| !is_cursed || !gods_strike(&field.rules.activities, 1, &mut self.dice.mishaps)) {
+            Some((unit, _)) => self.place_character(id, Destination::Join(unit)),
+            None => {
+                self.note(|field| Event { kind: EventKind::Destroyed, units: vec![field.log_id(id)], ..Event::default() });
+                (self.field[id].status, self.field[id].joined) = (Status::Destroyed, None);
+            }
+        }
+    }
+
+    /// A character flees from a unit that has gone where his mount cannot.
+    pub fn unseat_riders(&mut self, unit: UnitId) {
+        for id in self.field.hosts[self.field[unit].side].characters.clone().map(CharacterId) {
+            if self.field[id].joined == Some(unit) && !self.field[unit].pieces.and(self.field.ground_barred_to(id)).is_empty() {
+                self.flee(id);
+            }
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! What happens at the start of a player's turn, before he can act.
+
+use crate::battle::field::{Status, TurnState};
+use crate::battle::game::Game;
+use crate::battle::log::{Event, EventKind};
+use crate::battle::set::{CharacterId, UnitId, UnitSet};
+use crate::chance::Dice;
+use crate::game::scenario::effects;
+use crate::rules::magic::Charm;
+use crate::rules::special::Special;
+
+/// A daemon unit's last stand is steadier with a wizard this near, in cm.
+const STEADYING_RANGE: f32 = 20.0;
+
+impl Game<'_, '_> {
+    pub fn start_turn(&mut self) {
+        let side = self.field.active;
+        if side == self.field.first {
+            self.roll_circumstances();
+        }
+        self.field.through_gaps.clear();
+        self.field.hosts[side].is_misguided = false;
+        for unit in &mut self.field.units {
+            (unit.turn, unit.spells_taken) = (TurnState::default(), 0);
+            // A charm lasts until its caster's next turn.
+            if !unit.charms.is_empty() {
+                let is_ours = |charm: &Charm| charm.is_harmful() != (unit.side == side);
+                unit.charms = unit.charms.iter().filter(|charm| !is_ours(charm)).collect();
+            }
+        }
+        for character in self.field.hosts[side].characters.clone().map(CharacterId) {
+            let character = &mut self.field[character];
+            (character.orders_given, character.turn_modifier) = (0, 0);
+            (character.has_finished, character.spreads_gloom) = (false, false);
+        }
+        for id in self.field.units_with(side, Status::DrivenOff) {
+            self.roll_to_return(id, true);
+        }
+        self.bring_on_latecomers();
+        for id in self.field.troops(side) {
+            if self.field[id].has(Special::Unstable) && self.field[id].stands_lost() > 0 {
+                self.roll_for_instability(id);
+            }
+        }
+    }
+
+    fn roll_circumstances(&mut self) {
+        let (field, dice) = (&mut self.field, &mut self.dice.setup);
+        if field.scenario.has_flux {
+            field.scenario.flux = effects::flux(field.rules, dice);
+        }
+        if field.scenario.has_mist {
+            field.weather.sight = field.weather.sight.map(|sight| effects::sight_in_mist(field.rules, field.clock.turn, sight, dice));
+        }
+    }
+
+    fn roll_for_instability(&mut self, id: UnitId) {
+        let (field, unit, is_revolution) = (&self.field, &self.field[id], self.field.rules.edition().is_revolution());
+        let is_near = |wizard: CharacterId| field[wizard].spec.casts() && unit.rect.distance_to(field[wizard].at) <= STEADYING_RANGE;
+        let is_steadied = is_revolution && field.leaders(unit.side).any(is_near);
+        let modifier = -i32::from(unit.stands == 1 && !is_steadied);
+        match self.dice.mishaps.d6() + modifier {
+            ..=1 => {
+                self.note(|_| Event { name: Some("fade away".into()), ..Event::of(EventKind::Note, id) });
+                let stands = if is_revolution { 1 } else { self.field[id].stands };
+                self.remove_stands(id, stands, UnitSet::EMPTY);
+                self.field.review_engaged(self.field.engaged);
+            }
+            2 | 3 => self.confuse(id),
+            4 | 5 => self.field[id].is_confused = false,
+            _ => self.regain_stand(id),
+        }
+    }
+}

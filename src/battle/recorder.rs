@@ -1,0 +1,137 @@
+//! Keeps the log of a battle that is being watched.
+
+use super::field::{Field, Status};
+use super::geometry::{Rect, Vec2};
+use super::log::*;
+use super::scenario::Counter;
+use super::set::{CharacterId, UnitId, UnitSet};
+use super::victory::Outcome;
+use crate::game::strategy::objectives::Objective;
+use crate::input::names;
+use crate::rules::magic::Item;
+use crate::rules::special::Special;
+use crate::side::Side;
+
+#[derive(Default)]
+pub struct Recorder {
+    pub events: Vec<Event>,
+    frames: Vec<Frame>,
+}
+
+/// To a thousandth of a centimetre, which keeps the file short.
+fn point(point: Vec2) -> Point {
+    point.to_array().map(|length| (f64::from(length) * 1000.0).round() / 1000.0 + 0.0)
+}
+
+pub fn corners(rect: &Rect) -> Corners {
+    rect.corners().map(point)
+}
+
+pub fn ids(units: impl Into<UnitSet>) -> Vec<usize> {
+    units.into().iter().map(UnitId::index).collect()
+}
+
+impl Event {
+    pub fn of(kind: EventKind, units: impl Into<UnitSet>) -> Self {
+        Self { kind, units: ids(units), ..Self::default() }
+    }
+
+    pub fn about(kind: EventKind, side: Side, name: impl ToString) -> Self {
+        Self { kind, side: Some(side as usize), name: Some(name.to_string()), ..Self::default() }
+    }
+}
+
+impl Field<'_> {
+    /// Characters are numbered after the units.
+    pub(super) fn log_id(&self, character: CharacterId) -> usize {
+        self.units.len() + usize::from(character.0)
+    }
+}
+
+impl Recorder {
+    pub fn end_phase(&mut self, field: &Field, phase: Phase) {
+        let stands = |id: UnitId| (id.index(), field[id].each_stand().map(|stand| corners(&stand)).collect());
+        let leaders = Side::BOTH.into_iter().flat_map(|side| field.characters_with(side, Status::OnTable));
+        let counter = |counter: &Counter| match *counter {
+            Counter::Lying(at) => Some(point(at)),
+            Counter::CarriedBy(unit) => Some(point(field[unit].rect.centre)),
+            Counter::BroughtHome(_) => None,
+        };
+        self.frames.push(Frame {
+            turn: if phase == Phase::Deployment { 0 } else { field.clock.turn },
+            side: field.active as usize,
+            phase,
+            events: std::mem::take(&mut self.events),
+            stands: field.on_table.iter().map(stands).collect(),
+            characters: leaders.map(|id| (field.log_id(id), point(field[id].at))).collect(),
+            confused: ids(field.on_table.those(|id| field[id].is_confused)),
+            counters: field.scenario.counters.iter().filter_map(counter).collect(),
+        });
+    }
+
+    pub fn finish(self, field: &Field, outcome: &Outcome) -> BattleLog {
+        let scorers = Objective::ALL.into_iter().zip(outcome.scorers);
+        BattleLog {
+            format_version: FORMAT_VERSION,
+            sides: field.terms.sides.each_ref().map(|side| field.rules.race_label(&side.roster.race)),
+            table: table(field),
+            units: units(field),
+            frames: self.frames,
+            result: LoggedResult {
+                attacker: outcome.attacker as usize,
+                turns: outcome.turns,
+                broken: outcome.sides.each_ref().map(|side| side.is_broken),
+                casualty_vp: outcome.sides.each_ref().map(|side| side.casualty_points),
+                objective_vp: outcome.sides.each_ref().map(|side| side.objective_points),
+                grade: outcome.grade.id(),
+                objectives: scorers.filter_map(|(objective, side)| Some((objective.id(), side? as usize))).collect(),
+            },
+        }
+    }
+}
+
+fn table(field: &Field) -> LoggedTable {
+    let piece = |(index, piece): (usize, &super::table::Piece)| LoggedPiece {
+        ground: piece.id.to_owned(),
+        outline: piece.shape.points().iter().copied().map(point).collect(),
+        objective: field.table.objectives().find(|found| found.0 == index).map(|found| found.1.id()),
+        fortified: piece.is_fortified,
+    };
+    let [width, depth] = point(field.table.size);
+    let terrain = field.table.pieces().iter().enumerate().map(piece).collect();
+    LoggedTable { width, depth, terrain, marker: field.scenario.marker.map(point) }
+}
+
+fn units(field: &Field) -> Vec<LoggedUnit> {
+    let units = field.units.iter().map(|unit| {
+        let stats = &unit.spec.stats;
+        let armour = if stats.armour > 6 { "-".into() } else { format!("{}+", stats.armour) };
+        LoggedUnit {
+            id: 0,
+            side: unit.side as usize,
+            name: unit.spec.name.clone(),
+            kind: stats.kind.id(),
+            points: unit.spec.points,
+            stands: Some(stats.stands + i32::from(unit.spec.attached.is_some())),
+            pace: Some(stats.pace(field.rules, field.weather)),
+            command: None,
+            profile: Some(format!("{}/{}/{armour}", stats.attacks, stats.hits)),
+            traits: stats.specials.iter().map(Special::id).collect(),
+            item: unit.spec.item.map(|carried| Item::id(carried.item)),
+        }
+    });
+    let characters = field.characters.iter().map(|character| LoggedUnit {
+        id: 0,
+        side: character.side as usize,
+        name: names::capitalise(&character.spec.name),
+        kind: character.spec.commander.rank.id(),
+        points: character.spec.points,
+        stands: None,
+        pace: None,
+        command: Some(character.spec.commander.character.command),
+        profile: None,
+        traits: character.spec.commander.specials.iter().map(Special::id).collect(),
+        item: character.spec.item.map(|carried| carried.item.id()),
+    });
+    units.chain(characters).enumerate().map(|(id, unit)| LoggedUnit { id, ..unit }).collect()
+}

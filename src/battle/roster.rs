@@ -1,0 +1,266 @@
+//! An army as a battle needs it: each unit and character on its own, with every figure read.
+
+use itertools::Itertools;
+
+use super::geometry::{Vec2, vec2};
+use crate::army::{Army, Entry, Profile, PurchaseKind, Upgrade, Weapon, shares};
+use crate::error::{Result, ensure};
+use crate::game::tabletop::command::Commander;
+use crate::game::tabletop::unmodelled::{self, Part};
+use crate::game::tabletop::{Stats, Troop};
+use crate::input::names;
+use crate::limits;
+use crate::rules::Rules;
+use crate::rules::battle::Kind;
+use crate::rules::magic::{self, Item, Spell, SpellKind};
+use crate::rules::special::{Special, Specials};
+
+/// The summoned units that a side can have on the table at once.
+const SUMMONED_AT_ONCE: usize = 3;
+/// The range of a typed profile that shoots but gives none, in cm.
+const USUAL_RANGE: f64 = 30.0;
+
+#[derive(Debug, Clone, Copy)]
+pub struct MagicItem {
+    pub item: Item,
+    pub points: i32,
+}
+
+/// A stand of another kind that joins a unit, such as Skirmishers.
+#[derive(Debug, Clone)]
+pub struct Attached {
+    pub stats: Stats,
+    pub weapon: Option<Weapon>,
+}
+
+#[derive(Debug, Clone)]
+pub struct UnitSpec {
+    pub name: String,
+    /// The same for all of an army's units of one name.
+    pub troop_type: usize,
+    pub stats: Stats,
+    pub weapon: Option<Weapon>,
+    /// With its upgrades.
+    pub points: i32,
+    /// Half a stand's width and depth.
+    pub half_stand: Vec2,
+    pub counts_to_break: bool,
+    pub is_summoned: bool,
+    pub item: Option<MagicItem>,
+    pub attached: Option<Attached>,
+}
+
+#[derive(Debug, Clone)]
+pub struct CharacterSpec {
+    pub name: String,
+    pub commander: Commander,
+    pub points: i32,
+    /// His mount's shots, which he has while he is with a unit.
+    pub weapon: Option<Weapon>,
+    /// The troop type whose ground he keeps to.
+    pub moves_as: Kind,
+    pub item: Option<MagicItem>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Roster {
+    pub race: String,
+    pub points: i32,
+    pub units: Vec<UnitSpec>,
+    /// The general comes first.
+    pub characters: Vec<CharacterSpec>,
+    pub spells: Vec<&'static Spell>,
+    /// The names of the units' troop types.
+    pub troop_types: Vec<String>,
+    /// Sentences about whatever it holds that a battle leaves out.
+    pub unmodelled: Vec<String>,
+}
+
+impl CharacterSpec {
+    pub fn has(&self, special: Special) -> bool {
+        self.commander.specials.contains(special)
+    }
+
+    pub fn casts(&self) -> bool {
+        self.commander.rank == Kind::Wizard || self.has(Special::Caster)
+    }
+}
+
+/// One copy of an entry, with its share of the upgrades.
+struct Copy<'a> {
+    profile: &'a Profile,
+    points: i32,
+    upgrades: Vec<(&'a Upgrade, i32)>,
+}
+
+/// Upgrades are dealt out over an entry's copies in turn.
+fn copies(entry: &Entry) -> Vec<Copy<'_>> {
+    let copy = |points| Copy { profile: &entry.profile, points, upgrades: Vec::new() };
+    let mut copies = shares(entry.cost, entry.count).map(copy).collect_vec();
+    let upgrades = entry.upgrades.iter().flat_map(|upgrade| shares(upgrade.cost, upgrade.count).map(move |cost| (upgrade, cost)));
+    for (index, (upgrade, cost)) in (0..copies.len()).cycle().zip(upgrades) {
+        copies[index].points += cost;
+        copies[index].upgrades.push((upgrade, cost));
+    }
+    copies
+}
+
+fn weapon_of(profile: &Profile) -> Result<Option<Weapon>> {
+    let mut weapon = profile.shoots().then(|| profile.weapon()).transpose()?;
+    for weapon in weapon.iter_mut().filter(|weapon| weapon.range.is_infinite()) {
+        weapon.range = USUAL_RANGE;
+    }
+    Ok(weapon)
+}
+
+fn stats_of(profile: &Profile) -> Result<Stats> {
+    profile.attacks()?;
+    let stats = Troop::new(profile.clone())?.stats;
+    let most = limits::BATTLE_STANDS;
+    ensure!(stats.stands <= most, "{} has {} stands, over a battle's limit of {most} a unit", profile.name, stats.stands);
+    Ok(stats)
+}
+
+impl Roster {
+    pub fn new(rules: &Rules, army: &Army) -> Result<Self> {
+        let most = limits::BATTLE_UNITS;
+        ensure!(army.units() <= most, "{} units are over a battle's limit of {most} a side", army.units());
+        let generals = army.count(|entry| entry.profile.kind == Kind::General);
+        ensure!(generals == 1, "the list has {generals} generals; a battle needs exactly one");
+        let mut roster = Self {
+            race: army.race.clone(),
+            points: army.points(),
+            units: Vec::new(),
+            characters: Vec::new(),
+            spells: magic::spells(rules.edition().armies, &army.race),
+            troop_types: Vec::new(),
+            unmodelled: Vec::new(),
+        };
+        let (attached, own): (Vec<_>, Vec<_>) = army.entries.iter().flat_map(copies).partition(|copy| copy.profile.is_attached());
+        for copy in own {
+            if copy.profile.kind.is_character() { roster.add_character(rules, &copy)? } else { roster.add_unit(&copy)? }
+        }
+        for stand in attached {
+            roster.attach(stand.profile, stand.points, None)?;
+        }
+        roster.characters.sort_by_key(|character| character.commander.rank);
+        roster.prepare_spells()?;
+        roster.unmodelled = std::mem::take(&mut roster.unmodelled).into_iter().unique().collect();
+        Ok(roster)
+    }
+
+    fn own_up(&mut self, name: &str, specials: Specials) {
+        self.unmodelled.extend(unmodelled::sentence(name, unmodelled::left_out(specials, Part::WholeBattle)));
+    }
+
+    /// Returns the first magic item, as a unit or character can carry only one.
+    fn read_upgrades(&mut self, copy: &Copy) -> Option<MagicItem> {
+        let mut carried = None;
+        for &(upgrade, points) in &copy.upgrades {
+            self.own_up(&upgrade.name, upgrade.specials);
+            let item = Item::ALL.into_iter().find(|item| item.id() == names::id(&upgrade.name));
+            let is_plain_upgrade = upgrade.purchase.as_ref().is_some_and(|purchase| !purchase.is_item());
+            match item {
+                Some(item) if carried.is_none() => carried = Some(MagicItem { item, points }),
+                None if is_plain_upgrade || upgrade.profile.is_some() => {}
+                _ => self.unmodelled.push(format!("Not modelled: the {} of {}.", upgrade.name, copy.profile.name)),
+            }
+        }
+        carried
+    }
+
+    fn add_unit(&mut self, copy: &Copy) -> Result<()> {
+        let mut stands = copy.upgrades.iter().filter_map(|(upgrade, _)| upgrade.profile.as_ref());
+        let profile = stands.clone().find(|profile| !profile.is_attached()).unwrap_or(copy.profile);
+        let mut stats = stats_of(profile)?;
+        stats.specials |= copy.upgrades.iter().map(|(upgrade, _)| upgrade.specials).filter(|_| stands.clone().count() == 0).sum::<Specials>();
+        let faces_long_edge = (stats.kind == Kind::Infantry || stats.has(Special::BaseLong)) && !stats.has(Special::BaseShort);
+        if !self.troop_types.contains(&profile.name) {
+            self.troop_types.push(profile.name.clone());
+        }
+        self.own_up(&profile.name, stats.specials);
+        let item = self.read_upgrades(copy);
+        self.units.push(UnitSpec {
+            name: profile.name.clone(),
+            troop_type: self.troop_types.iter().position(|name| *name == profile.name).unwrap_or(0),
+            weapon: weapon_of(profile)?,
+            points: copy.points.max(0),
+            half_stand: match (stats.has(Special::BaseBig), faces_long_edge) {
+                (true, _) => vec2(2.0, 3.0),
+                (_, true) => vec2(2.0, 1.0),
+                _ => vec2(1.0, 2.0),
+            },
+            counts_to_break: profile.counts_to_break && !stats.has(Special::ScoreNone),
+            is_summoned: false,
+            attached: None,
+            stats,
+            item,
+        });
+        let host = self.units.len() - 1;
+        stands.find(|profile| profile.is_attached()).map_or(Ok(()), |stand| self.attach(stand, 0, Some(host)))
+    }
+
+    /// Gives a stand to the unit named, or else to the first free one that may take it.
+    fn attach(&mut self, stand: &Profile, points: i32, host: Option<usize>) -> Result<()> {
+        let hosts = &stand.allowance.goes_with;
+        let may_take = |unit: &UnitSpec| {
+            unit.attached.is_none() && if hosts.is_empty() { unit.stats.kind == Kind::Infantry } else { hosts.contains(&unit.name) }
+        };
+        let Some(host) = host.or_else(|| self.units.iter().position(may_take)) else {
+            self.unmodelled.push(format!("Not modelled: a stand of {} that has no unit to join.", stand.name));
+            return Ok(());
+        };
+        let (unit, stats) = (&mut self.units[host], stats_of(stand)?);
+        unit.points += points;
+        unit.attached = Some(Attached { stats, weapon: weapon_of(stand)? });
+        unit.stats.specials |= stats.specials & Special::ChaseGround;
+        Ok(())
+    }
+
+    fn add_character(&mut self, rules: &Rules, copy: &Copy) -> Result<()> {
+        let profile = copy.profile;
+        let mut commander = Commander::new(rules, profile.kind, profile.command());
+        let bonus = |attack: &str| attack.split('/').next().and_then(|bonus| bonus.trim().parse::<u8>().ok()).map(i32::from);
+        commander.character.attacks = bonus(&profile.attack).unwrap_or(commander.character.attacks);
+        commander.specials = profile.specials;
+        let (mut moves_as, mut weapon) = (Kind::Infantry, None);
+        for (upgrade, _) in &copy.upgrades {
+            commander.specials |= upgrade.specials;
+            let Some(purchase) = &upgrade.purchase else { continue };
+            commander.character.attacks += bonus(&purchase.attack).unwrap_or(0);
+            if let PurchaseKind::Mount(kind) = purchase.kind {
+                moves_as = kind;
+            }
+            let mount = Profile { attack: purchase.attack.clone(), range: purchase.range.clone(), ..Profile::blank("", moves_as) };
+            weapon = weapon.or(weapon_of(&mount).ok().flatten());
+        }
+        self.own_up(&profile.name, profile.specials);
+        let item = self.read_upgrades(copy);
+        let (name, points) = (profile.name.clone(), copy.points.max(0));
+        self.characters.push(CharacterSpec { name, commander, points, weapon, moves_as, item });
+        Ok(())
+    }
+
+    /// Drops the spells that cannot be cast, and keeps places for the units that the others raise.
+    fn prepare_spells(&mut self) -> Result<()> {
+        if !self.characters.iter().any(CharacterSpec::casts) {
+            self.spells.clear();
+        } else if self.spells.is_empty() {
+            self.unmodelled.push(format!("Not modelled: the spells of {}.", names::title(&self.race)));
+        }
+        for spell in self.spells.extract_if(.., |spell| spell.kind == SpellKind::Own) {
+            self.unmodelled.push(format!("Not modelled: the spell {}.", spell.name));
+        }
+        if self.spells.iter().any(|spell| spell.kind == SpellKind::Summon) {
+            let mut skeletons = Profile::plain(Kind::Infantry);
+            for part in ["name=Raised Skeletons", "2/3/6+", "undead", "score-none"] {
+                skeletons.amend(part)?;
+            }
+            for _ in 0..SUMMONED_AT_ONCE {
+                self.add_unit(&Copy { profile: &skeletons, points: 0, upgrades: Vec::new() })?;
+                self.units.last_mut().expect("one was just added").is_summoned = true;
+            }
+        }
+        Ok(())
+    }
+}

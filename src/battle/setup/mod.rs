@@ -1,0 +1,114 @@
+//! All that comes before the first turn, in the order of Strategy & Objectives, and the reserves that follow from it.
+
+mod consequences;
+mod deployment;
+mod generated;
+mod night;
+mod reserves;
+mod terrain;
+
+use std::rc::Rc;
+
+use super::field::Status;
+use super::game::{Deal, Game};
+use super::geometry::Vec2;
+use super::log::{Event, EventKind};
+use super::set::UnitId;
+use super::terms::{Opening, StrategyDice};
+use crate::army::break_point;
+use crate::game::strategy::consequences::{Consequence, consequences};
+use crate::game::strategy::contest::attack_winner;
+use crate::rules::night::Activity;
+use crate::rules::special::Special;
+use crate::rules::strategy::{EffectKind, Strategy};
+use crate::side::Side;
+
+impl Game<'_, '_> {
+    pub fn set_up(&mut self, deal: Deal) {
+        let terms = self.field.terms;
+        let mut effects = Vec::new();
+        let attacker = match &terms.opening {
+            Opening::DealtRoles => deal.attacker,
+            Opening::StrategyDice(strategy) => self.roll_contests(strategy, &mut effects),
+            Opening::Generator(generator) => {
+                self.spend_the_night();
+                self.set_up_generated(generator);
+                return self.finish_setting_up(deal.effects);
+            }
+        };
+        effects.extend(deal.effects);
+        self.assign_roles(attacker);
+        self.spend_the_night();
+        if self.generals[attacker].prefers_other_edge(&self.field) {
+            self.field.table = Rc::new(self.field.table.turned_round());
+        }
+        self.change_terrain(&effects);
+
+        let (depth, width) = (terms.rules.battle.attacker_depth as f32, self.field.table.size.x / 3.0);
+        let mut zones = [self.field.own_third(Side::First), self.field.own_third(Side::Second)];
+        zones[attacker] = self.field.edge_zone(attacker, width, depth);
+        self.take_advantage_of_supper(&mut zones);
+        // A general who surveyed the field must deploy first, even as the defender.
+        let is_defender_first = terms.sides[attacker.other()].does(Activity::Survey) && !terms.sides[attacker].does(Activity::Survey);
+        let first = if is_defender_first { attacker.other() } else { attacker };
+        for side in [first, first.other()] {
+            self.deploy_army(side, &zones[side]);
+        }
+        self.finish_setting_up(&effects);
+    }
+
+    /// The attacker's edge is y = 0, and he moves first.
+    fn assign_roles(&mut self, attacker: Side) {
+        let field = &mut self.field;
+        (field.attacker, field.first, field.active) = (attacker, attacker, attacker);
+        (field.hosts[attacker].forward, field.hosts[attacker.other()].forward) = (Vec2::Y, -Vec2::Y);
+    }
+
+    /// Rolls all seven contests, and returns who attacks. The generals learn of each consequence only when it acts.
+    fn roll_contests(&mut self, strategy: &StrategyDice, effects: &mut Vec<Consequence>) -> Side {
+        let rules = self.field.rules;
+        let mut left = f64::from(self.dice.setup.fraction());
+        let is_drawn = |(_, chance): &&(_, f64)| {
+            left -= chance;
+            left < 0.0
+        };
+        let contests = strategy.contests.iter().find(is_drawn).unwrap_or(&strategy.contests[0]).0;
+        let mut attacker = Side::First;
+        for (which, contest) in Strategy::ALL.into_iter().zip(contests) {
+            let mut margin = contest.margin(&mut self.dice.setup);
+            while which == Strategy::Attack {
+                if let Some(winner) = attack_winner(margin, rules.rulings.attack_tie, &mut self.dice.setup) {
+                    let by_margin = &strategy.attackers[winner];
+                    attacker = by_margin[(margin.unsigned_abs() as usize).min(by_margin.len() - 1)];
+                    break;
+                }
+                margin = contest.margin(&mut self.dice.setup);
+            }
+            self.note(|_| Event {
+                side: Side::ahead_by(margin).map(|side| side as usize),
+                amount: Some(margin.abs()),
+                ..Event::about(EventKind::Contest, attacker, which.id())
+            });
+            effects.extend(consequences(rules, which, margin, attacker));
+        }
+        attacker
+    }
+
+    fn finish_setting_up(&mut self, effects: &[Consequence]) {
+        Side::BOTH.into_iter().for_each(|side| self.place_fieldworks(side));
+        let (losses, rest): (Vec<&Consequence>, Vec<_>) = effects.iter().partition(|effect| effect.kind == EffectKind::Losses);
+        losses.into_iter().chain(rest).for_each(|effect| self.apply(*effect));
+        for side in Side::BOTH {
+            let field = &self.field;
+            let is_counted = |id: UnitId| field[id].spec.counts_to_break && (field.rules.rulings.reserves_count_to_break || field[id].status != Status::InReserve);
+            let units = field.hosts[side].units.those(is_counted).len() as i32;
+            let discipline = i32::from(field[field.general(side)].spec.has(Special::Disciplined));
+            // The omens have left their modifier here.
+            let host = &mut self.field.hosts[side];
+            host.break_point = (host.break_point + break_point(&self.field.terms.rules, units) + discipline).max(1);
+        }
+        for id in self.field.on_table {
+            self.field[id].was_deployed = true;
+        }
+    }
+}

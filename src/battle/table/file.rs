@@ -1,0 +1,170 @@
+//! A club's own table, read from TOML. `docs/battles.md` describes the format.
+
+use itertools::Itertools;
+use serde::Deserialize;
+
+use super::{MOST_PIECES, Piece, Polygon, Table, WALL_DEPTH, random};
+use crate::battle::geometry::{Rect, Vec2, direction, vec2};
+use crate::error::Result;
+use crate::input::{self, Document, Fault, fault, names};
+use crate::rules::Rules;
+
+const FORMAT_VERSION: u32 = 1;
+const SIDE_LENGTHS: std::ops::RangeInclusive<f32> = 60.0..=600.0;
+const MOST_POINTS: usize = 100;
+/// Room is kept for the pieces that Strategy Dice and fieldworks add.
+const MOST_IN_A_FILE: usize = MOST_PIECES - 24;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Written {
+    format_version: Option<u32>,
+    width: Option<f32>,
+    depth: Option<f32>,
+    #[serde(default)]
+    terrain: Vec<WrittenPiece>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenPiece {
+    ground: String,
+    outline: Option<Vec<[f32; 2]>>,
+    centre: Option<[f32; 2]>,
+    size: Option<[f32; 2]>,
+    /// `true`, or the name that a battle's log gives it.
+    objective: Option<toml::Value>,
+}
+
+/// A checked table that does not yet borrow any rules.
+#[derive(Debug, Clone)]
+pub struct TablePlan {
+    size: Vec2,
+    pieces: Vec<(String, Polygon, bool)>,
+}
+
+impl TablePlan {
+    pub fn read(rules: &Rules, name: &str, bytes: &[u8]) -> Result<Self> {
+        let document = Document::parse(name, bytes)?;
+        Self::check(rules, tidy(document.table.clone().into(), "")).map_err(|fault| document.locate(fault))
+    }
+
+    pub fn lay_out<'a>(&self, rules: &'a Rules) -> Table<'a> {
+        let piece = |(id, shape, is_objective): &(String, Polygon, bool)| Piece {
+            is_objective: *is_objective,
+            ..Piece::new(rules, id, shape.clone())
+        };
+        Table::new(rules, self.size, self.pieces.iter().map(piece).collect())
+    }
+
+    pub fn has_objectives(&self) -> bool {
+        self.pieces.iter().any(|piece| piece.2)
+    }
+
+    fn check(rules: &Rules, value: toml::Value) -> Result<Self, Fault> {
+        if value.get("format_version").and_then(toml::Value::as_integer) > Some(FORMAT_VERSION.into()) {
+            return Err(fault("format_version", "a later warodds wrote this table; upgrade warodds"));
+        }
+        let Written { format_version: _, width, depth, terrain } = input::deserialize(value)?;
+        let size = vec2(width.unwrap_or(random::SIZE.x), depth.unwrap_or(random::SIZE.y));
+        for (key, length) in [("width", size.x), ("depth", size.y)] {
+            if !SIDE_LENGTHS.contains(&length) {
+                return Err(fault(key, format!("{length} is out of range; give 60 to 600, in centimetres")));
+            }
+        }
+        if terrain.len() > MOST_IN_A_FILE {
+            return Err(fault("terrain", format!("a table is limited to {MOST_IN_A_FILE} pieces")));
+        }
+        let read = |(index, piece): (usize, &WrittenPiece)| {
+            piece.check(rules, size).map_err(|fault| fault.under(&format!("terrain.{index}")))
+        };
+        let plan = Self { size, pieces: terrain.iter().enumerate().map(read).try_collect()? };
+        plan.check_objectives(rules)?;
+        Ok(plan)
+    }
+
+    fn check_objectives(&self, rules: &Rules) -> Result<(), Fault> {
+        let table = self.lay_out(rules);
+        let sectors = table.sorts.objectives.map(|index| table.sector(table.pieces()[index].shape.centre)).collect_vec();
+        let is_spread = [0, 1].iter().all(|&axis| sectors.iter().map(|sector| sector[axis]).all_unique());
+        if sectors.is_empty() || (sectors.len() == 3 && is_spread) {
+            return Ok(());
+        }
+        let why = match sectors.len() {
+            3 => "two objectives share a row or a column".to_owned(),
+            count => format!("the table has {count} objectives"),
+        };
+        Err(fault("terrain", format!("{why}; mark three, one in each third of its width and one in each third of its depth")))
+    }
+}
+
+/// Keys in any letter case, and numbers that were put in quotes.
+fn tidy(value: toml::Value, key: &str) -> toml::Value {
+    match value {
+        toml::Value::Table(table) => {
+            let entries = table.into_iter().map(|(key, value)| (names::key(&key).replace("center", "centre"), value));
+            entries.map(|(key, value)| (key.clone(), tidy(value, &key))).collect::<toml::Table>().into()
+        }
+        toml::Value::Array(items) => items.into_iter().map(|item| tidy(item, key)).collect_vec().into(),
+        toml::Value::String(text) if key == "format_version" => text.trim().parse::<i64>().map_or(text.into(), Into::into),
+        toml::Value::String(text) => input::numbers::measure(&text).map_or(text.into(), Into::into),
+        other => other,
+    }
+}
+
+impl WrittenPiece {
+    fn check(&self, rules: &Rules, size: Vec2) -> Result<(String, Polygon, bool), Fault> {
+        let (id, ground) = rules.grounds.find("ground", &self.ground).map_err(|error| fault("ground", error))?;
+        let points = self.points(ground.linear, ground.corridor)?;
+        let key = if self.outline.is_some() { "outline" } else { "centre" };
+        let table = Rect::upright(Vec2::ZERO, size).grown(2.0);
+        if let Some(point) = points.iter().find(|point| !table.contains(**point)) {
+            let why = format!("[{}, {}] is off the table, which is {} by {} cm", point.x, point.y, size.x, size.y);
+            return Err(fault(key, why));
+        }
+        let shape = Polygon::new(points);
+        if crosses_itself(&shape) || shape.area() < 0.1 {
+            return Err(fault(key, "this shape has no area, or crosses itself; list its corners in order round it"));
+        }
+        let is_objective = match &self.objective {
+            None => false,
+            Some(toml::Value::String(word)) if ["near", "mid", "far"].contains(&names::id(word).as_str()) => true,
+            Some(value) => {
+                let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+                input::numbers::yes_or_no(&text).map_err(|why| fault("objective", why))?
+            }
+        };
+        if is_objective && (ground.linear || ground.enter.describe() == "none") {
+            return Err(fault("objective", format!("no troops can stand in `{id}`; make a hill, wood or town the objective")));
+        }
+        Ok((id.to_owned(), shape, is_objective))
+    }
+
+    fn points(&self, is_linear: bool, is_road: bool) -> Result<Vec<Vec2>, Fault> {
+        match (self.outline.as_deref(), self.centre, self.size) {
+            (Some(&[from, to]), None, None) if is_linear || is_road => {
+                let (from, to) = (Vec2::from(from), Vec2::from(to));
+                let half = vec2(if is_linear { WALL_DEPTH } else { 3.0 }, from.distance(to)) * 0.5;
+                Ok(Rect { centre: (from + to) * 0.5, facing: direction(to - from, Vec2::Y), half }.corners().into())
+            }
+            (Some(outline), None, None) if (3..=MOST_POINTS).contains(&outline.len()) => {
+                let is_closed = outline.first() == outline.last();
+                Ok(outline[usize::from(is_closed)..].iter().copied().map(Vec2::from).collect())
+            }
+            (Some(_), None, None) => {
+                Err(fault("outline", format!("give 3 to {MOST_POINTS} corners, or the two ends of a wall or a road")))
+            }
+            (None, Some(centre), Some(size)) => {
+                Ok(Rect { centre: centre.into(), facing: Vec2::Y, half: Vec2::from(size) * 0.5 }.corners().into())
+            }
+            _ => Err(fault("ground", "give this piece an `outline`, or else both a `centre` and a `size`")),
+        }
+    }
+}
+
+fn crosses_itself(shape: &Polygon) -> bool {
+    let parts = |(from, to): (Vec2, Vec2), (one, other): (Vec2, Vec2)| {
+        (to - from).perp_dot(one - from) * (to - from).perp_dot(other - from) < 0.0
+    };
+    shape.edges().tuple_combinations().any(|(first, second)| parts(first, second) && parts(second, first))
+}

@@ -1,0 +1,82 @@
+//! What two players agree on before a battle. It is the same for every battle of a run.
+
+use super::roster::Roster;
+use super::scenario::Goal;
+use super::table::file::TablePlan;
+use super::table::random::Terrain;
+use crate::game::night::leaders::Leaders;
+use crate::game::scenario::generator::Generator;
+use crate::game::strategy::contest::Contest;
+use crate::rules::Rules;
+use crate::rules::night::Activity;
+use crate::rules::terrain::Weather;
+use crate::side::Side;
+
+#[derive(Clone)]
+pub struct Terms {
+    pub rules: Rules,
+    pub sides: [SideTerms; 2],
+    pub table: TableSource,
+    pub weather: Weather,
+    pub opening: Opening,
+}
+
+#[derive(Clone)]
+pub struct SideTerms {
+    pub roster: Roster,
+    /// The table that its heroes and wizards roll on, if they have personalities.
+    pub leaders: Option<Leaders>,
+    pub activity: Option<Activity>,
+    /// Each bought work's ground, and how many sections of it.
+    pub fieldworks: Vec<(String, i32)>,
+    /// These three are for the Scenario Generator.
+    pub goal: Option<Goal>,
+    pub has_vanguard: bool,
+    pub has_rearguard: bool,
+}
+
+#[derive(Clone)]
+pub enum TableSource {
+    Random(Terrain),
+    Club(TablePlan),
+}
+
+/// How a battle's roles and conditions come about.
+#[derive(Clone)]
+pub enum Opening {
+    /// Each battle is dealt its roles, and no Strategy Dice are rolled.
+    DealtRoles,
+    StrategyDice(StrategyDice),
+    Generator(Generator),
+}
+
+#[derive(Clone)]
+pub struct StrategyDice {
+    /// The seven contests under each way that the pools may be spent, with its chance.
+    pub contests: Vec<([Contest; 7], f64)>,
+    /// Who attacks when the first side, or the second, has won Attack by each margin from 0 up.
+    pub attackers: [Vec<Side>; 2],
+}
+
+impl Terms {
+    /// Two armies on random tables in clear weather, with dealt roles.
+    pub fn new(rules: &Rules, rosters: [Roster; 2]) -> Self {
+        let side = |roster| SideTerms {
+            roster,
+            leaders: None,
+            activity: None,
+            fieldworks: Vec::new(),
+            goal: None,
+            has_vanguard: false,
+            has_rearguard: false,
+        };
+        let (table, opening) = (TableSource::Random(Terrain::Usual), Opening::DealtRoles);
+        Self { rules: rules.clone(), sides: rosters.map(side), table, weather: Weather::default(), opening }
+    }
+}
+
+impl SideTerms {
+    pub fn does(&self, activity: Activity) -> bool {
+        self.activity == Some(activity)
+    }
+}

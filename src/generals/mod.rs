@@ -1,0 +1,44 @@
+//! Who decides in a battle: one file a general, and what they share.
+
+mod idle;
+mod random;
+mod rush;
+mod search;
+mod shared;
+mod standard;
+pub mod weights;
+
+use crate::battle::general::General;
+use crate::chance::GameDice;
+use crate::rules::tables::choices;
+use crate::side::Side;
+use weights::WeightFile;
+
+choices! {
+    Style {
+        Idle = "idle", Random = "random", Rush = "rush", Standard = "standard", Bold = "bold", Steady = "steady",
+        Search = "search",
+    }
+}
+
+/// The purpose of the first side's general's own dice. The battle's purposes lie below it.
+const OWN_DICE: u64 = 100;
+
+impl Style {
+    /// Those whose games measure the prices.
+    pub const COMPETENT: [Self; 3] = [Self::Standard, Self::Bold, Self::Steady];
+
+    /// A general of this style for one side of one battle.
+    pub fn general<'a>(self, weights: &'a WeightFile, side: Side, seed: u64, battle: u64) -> Box<dyn General + 'a> {
+        let dice = || GameDice::new(seed, battle, OWN_DICE + side as u64);
+        match self {
+            Self::Idle => Box::new(idle::Idle { side }),
+            Self::Random => Box::new(random::Random::new(side, dice())),
+            Self::Rush => Box::new(rush::Rush::new(side)),
+            Self::Standard => Box::new(standard::Standard::new(side, weights.standard)),
+            Self::Bold => Box::new(standard::Standard::new(side, weights.bold)),
+            Self::Steady => Box::new(standard::Standard::new(side, weights.steady)),
+            Self::Search => Box::new(search::Search::new(side, weights, dice())),
+        }
+    }
+}

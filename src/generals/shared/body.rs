@@ -1,0 +1,131 @@
+//! A unit or a brigade as one body: where it can get to, and its way round what it cannot cross.
+
+use crate::battle::field::{Field, Formation, March, Pose, Wheel};
+use crate::battle::geometry::{Vec2, direction, vec2};
+use crate::battle::set::{UnitId, UnitSet};
+
+#[derive(Debug, Clone, Copy)]
+pub struct Place {
+    pub centre: Vec2,
+    pub facing: Vec2,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Body {
+    pub units: UnitSet,
+    /// Its foremost unit.
+    pub lead: UnitId,
+    pub centre: Vec2,
+    pub facing: Vec2,
+    /// From its centre to its farthest corner, and to its front.
+    pub radius: f32,
+    pub depth: f32,
+    /// That of its slowest unit.
+    pub pace: f32,
+    is_halved: bool,
+}
+
+impl Body {
+    /// Turns away from a heading, as their cosines and sines: none, and then 25, 55 and 90 degrees either way.
+    pub const SWERVES: [Vec2; 7] = [
+        Vec2::X,
+        vec2(0.906_307_8, 0.422_618_3),
+        vec2(0.906_307_8, -0.422_618_3),
+        vec2(0.573_576_4, 0.819_152),
+        vec2(0.573_576_4, -0.819_152),
+        Vec2::Y,
+        Vec2::NEG_Y,
+    ];
+
+    /// `units` must not be empty.
+    pub fn new(field: &Field, units: UnitSet, is_halved: bool) -> Self {
+        let first = units.first().expect("a body has a unit");
+        let centre = units.iter().map(|id| field[id].rect.centre).sum::<Vec2>() / units.len() as f32;
+        let facing = field[first].rect.facing;
+        let mut body = Self { units, lead: first, centre, facing, radius: 0.0, depth: f32::MIN, pace: f32::MAX, is_halved };
+        for id in units {
+            let rect = &field[id].rect;
+            let depth = (rect.centre - centre).dot(facing) + rect.half.y;
+            if depth > body.depth + 0.1 {
+                (body.lead, body.depth) = (id, depth);
+            }
+            body.radius = body.radius.max((rect.local(centre).abs() + rect.half).length());
+            body.pace = body.pace.min(field.pace(id, is_halved));
+        }
+        body
+    }
+
+    pub fn here(&self) -> Place {
+        Place { centre: self.centre, facing: self.facing }
+    }
+
+    /// Where it gets to along a heading. It turns as far towards `facing` as half its pace allows, and moves with the rest.
+    pub fn towards(&self, heading: Vec2, length: f32, facing: Vec2) -> Place {
+        // A lone unit's stands turn on their own, so it never pays for more than a quarter turn of its whole line.
+        let most_swing = if self.units.len() == 1 { 1.5 * self.radius } else { f32::MAX };
+        let swing = |facing: Vec2| (facing.distance(self.facing) * self.radius).min(most_swing);
+        let mut facing = facing;
+        let allowed = (self.pace - length).max(self.pace * 0.5);
+        if swing(facing) > allowed {
+            let aside = direction(facing - self.facing * facing.dot(self.facing), self.facing.perp());
+            facing = direction(self.facing + aside * (allowed / self.radius).min(1.5), self.facing);
+        }
+        Place { centre: self.centre + heading * length.min(self.pace - swing(facing) - 0.02).max(0.0), facing }
+    }
+
+    pub fn march(&self, field: &Field, place: Place) -> Option<March> {
+        if self.units.len() > 1 {
+            return field.wheel(self.units, Wheel::between(self.centre, self.facing, place.centre, place.facing), self.is_halved);
+        }
+        let pose = Pose::line(place.centre, place.facing);
+        // A column fits on a road or a bridge, where a line would be in the wood or the river.
+        let in_column = || (!field.table.sorts.narrow.is_empty()).then(|| field.walk(self.lead, Pose { formation: Formation::Column, ..pose }, self.is_halved));
+        field.walk(self.lead, pose, self.is_halved).or_else(|| in_column().flatten())
+    }
+
+    /// The point to make for on the way to a goal: the goal itself, or a way round or over the first thing between.
+    pub fn waypoint(&self, field: &Field, goal: Vec2) -> Vec2 {
+        let (table, stats) = (&field.table, &field[self.lead].stats);
+        let obstacles = table.barred(stats).or(table.sorts.halting.without(field[self.lead].pieces));
+        if stats.flies() || obstacles.is_empty() {
+            return goal;
+        }
+        let heading = direction(goal - self.centre, self.facing);
+        let (reach, aside) = (self.centre.distance(goal), heading.perp() * self.radius * 0.6);
+        let is_between = |&index: &usize| {
+            let shape = &table.pieces()[index].shape;
+            let ahead = self.centre + heading * if table.sorts.halting.has(index) { reach } else { reach.min(45.0) };
+            [Vec2::ZERO, aside, -aside].into_iter().any(|lane| shape.length_inside(self.centre + lane, ahead + lane) > 0.0) && !shape.contains(goal)
+        };
+        let nearness = |index: usize| table.pieces()[index].shape.centre.distance_squared(self.centre);
+        let Some(index) = obstacles.filter(is_between).min_by(|&a, &b| nearness(a).total_cmp(&nearness(b))) else { return goal };
+        if table.sorts.halting.has(index) {
+            return self.way_across(field, goal, index).unwrap_or(goal);
+        }
+        let shape = &table.pieces()[index].shape;
+        let across = direction(shape.centre - self.centre, heading).perp();
+        let ways = [across, -across].map(|way| shape.centre + way * (shape.radius + self.radius * 0.8));
+        let length = |way: Vec2| way.distance(goal) + way.distance(self.centre) + if table.rect().contains(way) { 0.0 } else { 100.0 };
+        let way = if length(ways[0]) <= length(ways[1]) { ways[0] } else { ways[1] };
+        self.centre + direction(way - self.centre, heading) * way.distance(self.centre).max(self.pace)
+    }
+
+    /// The nearest bridge or ford over a river: the approach to it or, once the body is in line with it, its far side.
+    fn way_across(&self, field: &Field, goal: Vec2, river: usize) -> Option<Vec2> {
+        let (table, stats) = (&field.table, &field[self.lead].stats);
+        let shape_of = |index: usize| &table.pieces()[index].shape;
+        let crossings = table.sorts.narrow.without(table.barred(stats)).filter(|&index| shape_of(river).contains(shape_of(index).centre));
+        let detour = |at: Vec2| at.distance(self.centre) + at.distance(goal) - self.centre.distance(goal);
+        let at = crossings.map(|index| shape_of(index).centre).min_by(|&a, &b| detour(a).total_cmp(&detour(b)))?;
+        // Infantry wade rather than go far out of their way.
+        if !table.barred(stats).has(river) && (detour(at) > self.pace || self.units.len() > 1) {
+            return None;
+        }
+        let to_bank = |&(from, to): &(Vec2, Vec2)| crate::battle::geometry::to_segment_squared(at, from, to);
+        let (from, to) = shape_of(river).edges().min_by(|a, b| to_bank(a).total_cmp(&to_bank(b)))?;
+        let over = direction(to - from, Vec2::X).perp();
+        let over = if over.dot(goal - at) < 0.0 { -over } else { over };
+        let is_in_line = (at - self.centre).perp_dot(over).abs() < 1.0 + 0.1 * at.distance(self.centre) && at.distance(self.centre) < 16.0;
+        Some(if is_in_line { at + over * 14.0 } else { at - over * 8.0 })
+    }
+}

@@ -1,0 +1,126 @@
+//! Magic items, and the types of `data/spells.csv`.
+
+use std::sync::LazyLock;
+
+use enumset::{EnumSet, EnumSetType};
+use serde::Deserialize;
+
+use super::battle::Armies;
+use super::special::{self, Specials};
+use super::tables::choices;
+
+choices! {
+    Item {
+        BattleBanner = "battle-banner", Shielding = "banner-of-shielding", Fortitude = "banner-of-fortitude",
+        Steadfastness = "banner-of-steadfastness", Fortune = "banner-of-fortune", Destruction = "sword-of-destruction",
+        Fate = "sword-of-fate", Cleaving = "sword-of-cleaving", Might = "sword-of-might", Crown = "crown-of-command",
+        Helm = "helm-of-dominion", Orb = "orb-of-majesty", Ring = "ring-of-magic", Staff = "staff-of-spellbinding",
+        Sceptre = "sceptre-of-sovereignty", Scroll = "scroll-of-dispelling", Wand = "wand-of-power",
+        Rod = "rod-of-repetition",
+    }
+}
+
+/// What a spell leaves on a unit for a while.
+#[derive(Debug, EnumSetType, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Charm {
+    // These last for one Combat phase.
+    MoreAttacks,
+    FewerAttacks,
+    OneMoreDie,
+    /// Two more dice, and terror.
+    Bear,
+    Terror,
+    RerollsMisses,
+    BetterArmour,
+    RerollsSaves,
+    WorseSaves,
+    MoreHits,
+    // These last until the caster's next turn.
+    HardToShoot,
+    RerollsSavesFromShots,
+    Defended,
+    Steady,
+    Warded,
+    Fearless,
+    /// It cannot charge, pursue or advance.
+    Pinned,
+    /// It moves at half pace, fears everyone and frightens nobody.
+    Slowed,
+    /// It has no initiative, and is -1 to order.
+    Dazed,
+}
+
+pub type Charms = EnumSet<Charm>;
+
+impl Charm {
+    pub fn lasts_one_combat(self) -> bool {
+        (self as u8) < Self::HardToShoot as u8
+    }
+
+    pub fn is_harmful(self) -> bool {
+        matches!(self, Self::FewerAttacks | Self::WorseSaves | Self::Pinned | Self::Slowed | Self::Dazed)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum SpellKind {
+    /// Lays its charm on a unit.
+    Charm,
+    /// Shots that ignore armour, at an unengaged enemy in sight.
+    Bolt,
+    /// Shots at every unit under a line.
+    Line,
+    /// Attacks that cause no drive-back.
+    Blast,
+    /// Attacks on an enemy that touches the wizard's unit.
+    Strike,
+    /// A friend moves as if ordered.
+    Move,
+    /// Enemies near the wizard are -1 to order.
+    Gloom,
+    Summon,
+    Frenzy,
+    Push,
+    /// A friend shoots again.
+    Volley,
+    Heal,
+    Freeze,
+    /// Not modelled.
+    Own,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Spell {
+    race: String,
+    /// Empty for both editions.
+    edition: Option<Armies>,
+    pub name: String,
+    pub need: i32,
+    /// In cm; 0 for the unit that the wizard has joined.
+    pub range: f32,
+    pub kind: SpellKind,
+    pub charm: Option<Charm>,
+    /// Its shots or attacks; 0 for a d3.
+    pub dice: Option<i32>,
+    /// It acts on every unit in range.
+    pub on_all: bool,
+    pub ignores_armour: bool,
+    /// If there are any, only a unit with one of these special rules can be its target.
+    #[serde(deserialize_with = "words")]
+    pub only: Specials,
+}
+
+fn words<'de, D: serde::Deserializer<'de>>(text: D) -> Result<Specials, D::Error> {
+    special::listed(String::deserialize(text)?.split_whitespace()).map_err(serde::de::Error::custom)
+}
+
+pub fn spells(armies: Armies, race: &str) -> Vec<&'static Spell> {
+    static ALL: LazyLock<Vec<Spell>> = LazyLock::new(|| {
+        let rows = csv::Reader::from_reader(include_str!("data/spells.csv").as_bytes()).into_deserialize();
+        rows.map(|row| row.expect("the built-in spells fit their columns")).collect()
+    });
+    let is_known = |spell: &&Spell| crate::input::names::stem(&spell.race) == crate::input::names::stem(race);
+    ALL.iter().filter(|spell| spell.edition.is_none_or(|only| only == armies)).filter(is_known).collect()
+}
