@@ -1,16 +1,17 @@
 //! What two players agree on before a battle. It is the same for every battle of a run.
 
+use std::sync::Arc;
+
 use super::roster::Roster;
 use super::scenario::Goal;
 use super::table::file::TablePlan;
 use super::table::random::Terrain;
 use crate::game::night::leaders::Leaders;
 use crate::game::scenario::generator::Generator;
-use crate::game::strategy::contest::Contest;
+use crate::game::strategy::pregame::Pregame;
 use crate::rules::Rules;
 use crate::rules::night::Activity;
 use crate::rules::terrain::Weather;
-use crate::side::Side;
 
 #[derive(Clone)]
 pub struct Terms {
@@ -46,16 +47,8 @@ pub enum TableSource {
 pub enum Opening {
     /// Each battle is dealt its roles, and no Strategy Dice are rolled.
     DealtRoles,
-    StrategyDice(StrategyDice),
+    StrategyDice(Arc<Pregame>),
     Generator(Generator),
-}
-
-#[derive(Clone)]
-pub struct StrategyDice {
-    /// The seven contests under each way that the pools may be spent, with its chance.
-    pub contests: Vec<([Contest; 7], f64)>,
-    /// Who attacks when the first side, or the second, has won Attack by each margin from 0 up.
-    pub attackers: [Vec<Side>; 2],
 }
 
 impl Terms {

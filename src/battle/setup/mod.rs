@@ -14,10 +14,10 @@ use super::game::{Deal, Game};
 use super::geometry::Vec2;
 use super::log::{Event, EventKind};
 use super::set::UnitId;
-use super::terms::{Opening, StrategyDice};
+use super::terms::Opening;
 use crate::army::break_point;
 use crate::game::strategy::consequences::{Consequence, consequences};
-use crate::game::strategy::contest::attack_winner;
+use crate::game::strategy::pregame::{Pregame, Spending};
 use crate::rules::night::Activity;
 use crate::rules::special::Special;
 use crate::rules::strategy::{EffectKind, Strategy};
@@ -29,7 +29,7 @@ impl Game<'_, '_> {
         let mut effects = Vec::new();
         let attacker = match &terms.opening {
             Opening::DealtRoles => deal.attacker,
-            Opening::StrategyDice(strategy) => self.roll_contests(strategy, &mut effects),
+            Opening::StrategyDice(pregame) => self.roll_contests(pregame, &mut effects),
             Opening::Generator(generator) => {
                 self.spend_the_night();
                 self.set_up_generated(generator);
@@ -65,21 +65,20 @@ impl Game<'_, '_> {
     }
 
     /// Rolls all seven contests, and returns who attacks. The generals learn of each consequence only when it acts.
-    fn roll_contests(&mut self, strategy: &StrategyDice, effects: &mut Vec<Consequence>) -> Side {
+    fn roll_contests(&mut self, pregame: &Pregame, effects: &mut Vec<Consequence>) -> Side {
         let rules = self.field.rules;
         let mut left = f64::from(self.dice.setup.fraction());
-        let is_drawn = |(_, chance): &&(_, f64)| {
-            left -= chance;
+        let is_drawn = |spending: &&Spending| {
+ left -= spending.chance;
             left < 0.0
         };
-        let contests = strategy.contests.iter().find(is_drawn).unwrap_or(&strategy.contests[0]).0;
+        let contests = pregame.spendings.iter().find(is_drawn).unwrap_or(&pregame.spendings[0]).contests;
         let mut attacker = Side::First;
         for (which, contest) in Strategy::ALL.into_iter().zip(contests) {
             let mut margin = contest.margin(&mut self.dice.setup);
             while which == Strategy::Attack {
-                if let Some(winner) = attack_winner(margin, rules.rulings.attack_tie, &mut self.dice.setup) {
-                    let by_margin = &strategy.attackers[winner];
-                    attacker = by_margin[(margin.unsigned_abs() as usize).min(by_margin.len() - 1)];
+                if let Some(side) = pregame.attacker(margin, &mut self.dice.setup) {
+ attacker = side;
                     break;
                 }
                 margin = contest.margin(&mut self.dice.setup);

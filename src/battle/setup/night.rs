@@ -34,7 +34,7 @@ impl Game<'_, '_> {
 
     /// The activities that are not listed here act where their rule does.
     fn do_activity(&mut self, side: Side, activity: Activity) {
-        let (field, numbers) = (&mut self.field, &self.field.terms.rules.activities);
+        let (numbers, field) = (&self.field.rules.activities, &mut self.field);
         let general = field.general(side);
         match activity {
             Activity::Inspection => {

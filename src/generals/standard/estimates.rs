@@ -130,6 +130,6 @@ fn blows(field: &Field, unit: &Unit, enemy: &Unit, [open, defended]: [Cover; 2])
 /// What a unit's loss would cost its army: its points, its part in the break point, and the characters with it.
 pub fn stake(field: &Field, id: UnitId, break_worth: f32) -> f32 {
     let unit = &field[id];
-    let with_it = |character| if character == field.general(unit.side) { 800.0 } else { field[character].spec.points as f32 };
+    let with_it = |character: crate::battle::set::CharacterId| if character == field.general(unit.side) { 800.0 } else { field[character].spec.points as f32 };
     unit.worth() + if unit.spec.counts_to_break { break_worth } else { 0.0 } + field.joined_to(id).map(with_it).sum::<f32>()
 }
