@@ -11,6 +11,11 @@ pub const POINTS: i64 = 5_000_000;
 /// A side, and a unit, in a whole battle.
 pub const BATTLE_UNITS: i32 = 120;
 pub const BATTLE_STANDS: i32 = 8;
+/// The points of a built-in list.
+pub const SMALLEST_ARMY: i32 = 500;
+pub const LARGEST_ARMY: i32 = 5_000;
+/// Of one kind of work, bought for a battle.
+pub const FIELDWORK_SECTIONS: i32 = 24;
 pub const RACES: usize = 100;
 pub const TRIALS: u64 = 10_000_000_000_000;
 pub const CASES: usize = 100_000;

@@ -33,6 +33,18 @@ pub struct Headline {
     pub figure: Figure,
 }
 
+#[derive(Debug, Clone)]
+pub struct Records {
+    pub columns: Vec<(String, RecordColumn)>,
+}
+
+#[derive(Debug, Clone)]
+pub enum RecordColumn {
+    Whole(Vec<Option<i64>>),
+    Decimal(Vec<f64>),
+    Text(Vec<String>),
+}
+
 /// The part of an answer that people read.
 #[derive(Debug, Clone, Default)]
 pub struct Story {
@@ -85,6 +97,8 @@ pub struct Answer {
     pub warnings: Vec<String>,
     /// House rules that the answer proposes, as TOML.
     pub proposal: Option<String>,
+    /// A row for each trial, if that was asked for.
+    pub records: Option<Records>,
     case: Arc<[(&'static str, String)]>,
 }
 

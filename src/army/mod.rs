@@ -1,5 +1,7 @@
 //! Unit profiles and army lists. A reader for each format gives plain lines; `resolve` turns them into an army.
 
+mod allowances;
+mod built_in;
 mod catalogue;
 mod lookup;
 mod muster;
@@ -27,6 +29,8 @@ pub struct Army {
     pub entries: Vec<Entry>,
     /// Whatever was passed over or looks wrong.
     pub warnings: Vec<String>,
+    /// How it breaks its minimums and maximums.
+    pub breaches: Vec<String>,
 }
 
 /// Some copies of one unit or character.

@@ -65,9 +65,16 @@ pub(super) struct Game<'a, 'g> {
 }
 
 /// Plays a whole battle. Returns the field as it ends, the result, and a log if one was asked for.
-pub fn play<'a, 'g>(terms: &'a Terms, deal: Deal, generals: [&'g mut dyn General; 2], is_logged: bool) -> (Field<'a>, Outcome, Option<BattleLog>) {
+pub fn play<'a, 'g>(
+    terms: &'a Terms,
+    deal: Deal,
+    generals: [&'g mut dyn General; 2],
+    is_logged: bool,
+) -> (Field<'a>, Outcome, Option<BattleLog>) {
     let table = match &terms.table {
-        TableSource::Random(terrain) => random::table(&terms.rules, *terrain, &mut GameDice::new(deal.seed, deal.number, 0)),
+        TableSource::Random(terrain) => {
+            random::table(&terms.rules, *terrain, &mut GameDice::new(deal.seed, deal.number, 0))
+        }
         TableSource::Club(plan) => plan.lay_out(&terms.rules),
     };
     let (field, dice) = (Field::new(terms, table), Dice::new(deal.seed, deal.number));
@@ -85,7 +92,12 @@ pub fn play<'a, 'g>(terms: &'a Terms, deal: Deal, generals: [&'g mut dyn General
 }
 
 /// Plays on from the start of a Command phase for some players' turns, with other dice. For a general who looks ahead.
-pub fn play_ahead<'a, 'g>(field: &Field<'a>, generals: [&'g mut dyn General; 2], (seed, number): (u64, u64), turns: u32) -> Field<'a> {
+pub fn play_ahead<'a, 'g>(
+    field: &Field<'a>,
+    generals: [&'g mut dyn General; 2],
+    (seed, number): (u64, u64),
+    turns: u32,
+) -> Field<'a> {
     let mut game = Game { field: field.clone(), dice: Dice::new(seed, number), generals, recorder: None };
     for turn in 0..turns {
         if game.field.is_over {
@@ -115,8 +127,11 @@ impl Game<'_, '_> {
 
     /// The active player's three phases and the end of his turn. An army that breaks ends the game at once.
     pub fn finish_turn(&mut self) {
-        let phases: [(Phase, fn(&mut Self)); 3] =
-            [(Phase::Command, Self::command_phase), (Phase::Shooting, Self::shooting_phase), (Phase::Combat, Self::combat_phase)];
+        let phases: [(Phase, fn(&mut Self)); 3] = [
+            (Phase::Command, Self::command_phase),
+            (Phase::Shooting, Self::shooting_phase),
+            (Phase::Combat, Self::combat_phase),
+        ];
         for (phase, play) in phases {
             if !self.field.is_over {
                 play(self);
@@ -138,10 +153,16 @@ impl Game<'_, '_> {
     fn end_game_turn(&mut self) -> Option<Clock> {
         let (clock, rules) = (self.field.clock, self.field.rules);
         let next = match self.field.scenario.length {
-            Some(length) => (!generator::ends(&rules.scenario, length, clock.turn, &mut self.dice.clock)).then(|| Clock::at_turn(clock.turn + 1)),
+            Some(length) => (!generator::ends(&rules.scenario, length, clock.turn, &mut self.dice.clock))
+                .then(|| Clock::at_turn(clock.turn + 1)),
             None => clock.tick(*rules.length, &mut self.dice.clock),
         };
-        self.note(|_| Event { kind: EventKind::Tally, passed: Some(next.is_some()), amount: next.map(Clock::tally), ..Event::default() });
+        self.note(|_| Event {
+            kind: EventKind::Tally,
+            passed: Some(next.is_some()),
+            amount: next.map(Clock::tally),
+            ..Event::default()
+        });
         self.roll_for_reserves(next.is_none());
         self.field.is_over = next.is_none();
         next
@@ -154,7 +175,9 @@ impl Game<'_, '_> {
             if !host.is_broken && (has_lost_general || field.half_units_lost(side) >= 2 * host.break_point) {
                 self.field.hosts[side].is_broken = true;
                 self.field.is_over = true;
-                self.note(|_| Event::about(EventKind::Broke, side, if has_lost_general { "general" } else { "losses" }));
+                self.note(|_| {
+                    Event::about(EventKind::Broke, side, if has_lost_general { "general" } else { "losses" })
+                });
             }
         }
     }

@@ -97,7 +97,8 @@ struct Copy<'a> {
 fn copies(entry: &Entry) -> Vec<Copy<'_>> {
     let copy = |points| Copy { profile: &entry.profile, points, upgrades: Vec::new() };
     let mut copies = shares(entry.cost, entry.count).map(copy).collect_vec();
-    let upgrades = entry.upgrades.iter().flat_map(|upgrade| shares(upgrade.cost, upgrade.count).map(move |cost| (upgrade, cost)));
+    let upgrades =
+        entry.upgrades.iter().flat_map(|upgrade| shares(upgrade.cost, upgrade.count).map(move |cost| (upgrade, cost)));
     for (index, (upgrade, cost)) in (0..copies.len()).cycle().zip(upgrades) {
         copies[index].points += cost;
         copies[index].upgrades.push((upgrade, cost));
@@ -117,7 +118,12 @@ fn stats_of(profile: &Profile) -> Result<Stats> {
     profile.attacks()?;
     let stats = Troop::new(profile.clone())?.stats;
     let most = limits::BATTLE_STANDS;
-    ensure!(stats.stands <= most, "{} has {} stands, over a battle's limit of {most} a unit", profile.name, stats.stands);
+    ensure!(
+        stats.stands <= most,
+        "{} has {} stands, over a battle's limit of {most} a unit",
+        profile.name,
+        stats.stands
+    );
     Ok(stats)
 }
 
@@ -136,9 +142,14 @@ impl Roster {
             troop_types: Vec::new(),
             unmodelled: Vec::new(),
         };
-        let (attached, own): (Vec<_>, Vec<_>) = army.entries.iter().flat_map(copies).partition(|copy| copy.profile.is_attached());
+        let (attached, own): (Vec<_>, Vec<_>) =
+            army.entries.iter().flat_map(copies).partition(|copy| copy.profile.is_attached());
         for copy in own {
-            if copy.profile.kind.is_character() { roster.add_character(rules, &copy)? } else { roster.add_unit(&copy)? }
+            if copy.profile.kind.is_character() {
+                roster.add_character(rules, &copy)?
+            } else {
+                roster.add_unit(&copy)?
+            }
         }
         for stand in attached {
             roster.attach(stand.profile, stand.points, None)?;
@@ -173,8 +184,14 @@ impl Roster {
         let mut stands = copy.upgrades.iter().filter_map(|(upgrade, _)| upgrade.profile.as_ref());
         let profile = stands.clone().find(|profile| !profile.is_attached()).unwrap_or(copy.profile);
         let mut stats = stats_of(profile)?;
-        stats.specials |= copy.upgrades.iter().map(|(upgrade, _)| upgrade.specials).filter(|_| stands.clone().count() == 0).sum::<Specials>();
-        let faces_long_edge = (stats.kind == Kind::Infantry || stats.has(Special::BaseLong)) && !stats.has(Special::BaseShort);
+        stats.specials |= copy
+            .upgrades
+            .iter()
+            .map(|(upgrade, _)| upgrade.specials)
+            .filter(|_| stands.clone().count() == 0)
+            .sum::<Specials>();
+        let faces_long_edge =
+            (stats.kind == Kind::Infantry || stats.has(Special::BaseLong)) && !stats.has(Special::BaseShort);
         if !self.troop_types.contains(&profile.name) {
             self.troop_types.push(profile.name.clone());
         }
@@ -204,7 +221,8 @@ impl Roster {
     fn attach(&mut self, stand: &Profile, points: i32, host: Option<usize>) -> Result<()> {
         let hosts = &stand.allowance.goes_with;
         let may_take = |unit: &UnitSpec| {
-            unit.attached.is_none() && if hosts.is_empty() { unit.stats.kind == Kind::Infantry } else { hosts.contains(&unit.name) }
+            unit.attached.is_none()
+                && if hosts.is_empty() { unit.stats.kind == Kind::Infantry } else { hosts.contains(&unit.name) }
         };
         let Some(host) = host.or_else(|| self.units.iter().position(may_take)) else {
             self.unmodelled.push(format!("Not modelled: a stand of {} that has no unit to join.", stand.name));
@@ -220,7 +238,8 @@ impl Roster {
     fn add_character(&mut self, rules: &Rules, copy: &Copy) -> Result<()> {
         let profile = copy.profile;
         let mut commander = Commander::new(rules, profile.kind, profile.command());
-        let bonus = |attack: &str| attack.split('/').next().and_then(|bonus| bonus.trim().parse::<u8>().ok()).map(i32::from);
+        let bonus =
+            |attack: &str| attack.split('/').next().and_then(|bonus| bonus.trim().parse::<u8>().ok()).map(i32::from);
         commander.character.attacks = bonus(&profile.attack).unwrap_or(commander.character.attacks);
         commander.specials = profile.specials;
         let (mut moves_as, mut weapon) = (Kind::Infantry, None);
@@ -231,7 +250,11 @@ impl Roster {
             if let PurchaseKind::Mount(kind) = purchase.kind {
                 moves_as = kind;
             }
-            let mount = Profile { attack: purchase.attack.clone(), range: purchase.range.clone(), ..Profile::blank("", moves_as) };
+            let mount = Profile {
+                attack: purchase.attack.clone(),
+                range: purchase.range.clone(),
+                ..Profile::blank("", moves_as)
+            };
             weapon = weapon.or(weapon_of(&mount).ok().flatten());
         }
         self.own_up(&profile.name, profile.specials);

@@ -30,6 +30,13 @@ pub struct Outcome {
     pub grade: Grade,
 }
 
+impl Outcome {
+    /// For the first side: 1 for a win, and a half for a draw.
+    pub fn score(&self) -> f64 {
+        self.grade.winner().map_or(0.5, |winner| f64::from(winner == Side::First))
+    }
+}
+
 impl Field<'_> {
     /// A side's units that are in a piece.
     pub fn occupants(&self, piece: usize, side: Side) -> UnitSet {
@@ -40,7 +47,8 @@ impl Field<'_> {
     pub fn holder(&self, piece: usize) -> Option<Side> {
         let shape = &self.table.pieces()[piece].shape;
         let near = self.near(shape.centre, shape.radius + TOUCH);
-        let is_present = Side::BOTH.map(|side| (near & self.troops(side)).iter().any(|id| shape.overlaps(&self[id].rect.grown(TOUCH))));
+        let is_present = Side::BOTH
+            .map(|side| (near & self.troops(side)).iter().any(|id| shape.overlaps(&self[id].rect.grown(TOUCH))));
         let is_default = self.rules.rulings.empty_objective == EmptyObjective::Defender;
         match is_present {
             [true, true] => None,
@@ -65,7 +73,8 @@ impl Field<'_> {
                 casualties.destroyed += if unit.status == Status::OnTable { points } else { 0.0 };
                 continue;
             }
-            casualties.destroyed += if is_destroyed { points * if goal == Some(Goal::KillThemAll) { 2.0 } else { 1.0 } } else { 0.0 };
+            casualties.destroyed +=
+                if is_destroyed { points * if goal == Some(Goal::KillThemAll) { 2.0 } else { 1.0 } } else { 0.0 };
             casualties.reduced += if !is_destroyed && is_reduced(unit) { points } else { 0.0 };
             on_table += if unit.status == Status::OnTable { points } else { 0.0 };
         }
@@ -79,7 +88,8 @@ impl Field<'_> {
 
     /// The points of a side's units that are near the marker of a game of Capture.
     pub fn points_at_marker(&self, side: Side) -> f32 {
-        let is_near = |id: UnitId| self.scenario.marker.is_some_and(|marker| self[id].rect.distance_to(marker) <= CAPTURE_RANGE);
+        let is_near =
+            |id: UnitId| self.scenario.marker.is_some_and(|marker| self[id].rect.distance_to(marker) <= CAPTURE_RANGE);
         self.troops(side).those(is_near).iter().map(|id| self[id].worth()).sum()
     }
 
@@ -121,11 +131,21 @@ pub fn outcome(field: &Field, dice: &mut GameDice) -> Outcome {
     let total = |side: &SideOutcome| side.casualty_points + side.objective_points;
     // An objective that ends the game gives the greatest victory that there is.
     if let Some(side) = Side::BOTH.into_iter().find(|&side| field.hosts[side].mission.is_achieved) {
-        sides[side].objective_points += (f64::from(rules.victory.massacre) + total(&sides[side.other()]) - total(&sides[side])).max(0.0);
+        sides[side].objective_points +=
+            (f64::from(rules.victory.massacre) + total(&sides[side.other()]) - total(&sides[side])).max(0.0);
     }
     let lead = total(&sides[Side::First]) - total(&sides[Side::Second]);
     let grade = Grade::of(lead, &rules.victory);
-    let is_hollow = grade.winner().is_some_and(|winner| sides[winner].is_broken) && field.scenario.length.is_some() && rules.edition().is_revolution();
+    let is_hollow = grade.winner().is_some_and(|winner| sides[winner].is_broken)
+        && field.scenario.length.is_some()
+        && rules.edition().is_revolution();
     let is_draw = is_hollow || sides.iter().all(|side| side.is_broken);
-    Outcome { attacker: field.attacker, turns: field.clock.turn, sides, scorers, lead, grade: if is_draw { Grade::Draw } else { grade } }
+    Outcome {
+        attacker: field.attacker,
+        turns: field.clock.turn,
+        sides,
+        scorers,
+        lead,
+        grade: if is_draw { Grade::Draw } else { grade },
+    }
 }

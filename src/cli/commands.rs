@@ -21,7 +21,7 @@ pub enum Tool {
         #[command(flatten)]
         flags: RunFlags,
     },
-    /// Roll up tonight's game: scenario, pregame or leaders
+    /// Roll up tonight's game: scenario, pregame, leaders or battle
     #[command(after_help = "Example:\n  warodds roll scenario", disable_help_subcommand = true)]
     Roll {
         #[command(subcommand)]

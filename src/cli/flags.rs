@@ -52,6 +52,10 @@ impl RuleFlags {
             .map_err(|error| error.at("--set"))
     }
 
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.rules.clone()
+    }
+
     /// These flags as they were typed.
     fn typed(&self) -> Vec<Flag> {
         let files = self.rules.iter().map(|file| Flag::new("--rules", file.display()));

@@ -94,7 +94,14 @@ fn ask(entry: &Entry, matches: &ArgMatches) -> Result<()> {
     warn(experiment.warnings());
     let plan = experiment.plan()?;
     warn(plan.warnings());
+    let records = matches.try_get_one::<String>("records").ok().flatten().map(Path::new);
+    records.map(crate::report::is_parquet_path).transpose()?;
+    ensure!(
+        records.is_none() || flags.is_single(),
+        "--records writes one run of battles; leave out --sweep and --compare"
+    );
     let outputs = Outputs {
+        data: records.map(|path| ("--records", path)),
         chart: flags.chart.as_deref(),
         save: entry.proposes.then(|| matches.get_one::<PathBuf>("save")).flatten().map(PathBuf::as_path),
         force: entry.proposes && matches.get_flag("force"),
@@ -116,6 +123,10 @@ fn ask(entry: &Entry, matches: &ArgMatches) -> Result<()> {
     if let Some(chart) = outputs.chart {
         section.save_chart(chart)?;
         tell(&format!("Wrote {}", chart.display()));
+    }
+    if let Some((path, records)) = records.zip(section.records()) {
+        disk::write_file(path, &crate::report::records_file(records, path)?)?;
+        tell(&format!("Wrote {}", path.display()));
     }
     if let Some((path, proposal)) = outputs.save.zip(section.proposal()) {
         disk::write_file(path, proposal.as_bytes())?;

@@ -7,7 +7,10 @@ use crate::input::text;
 use crate::report::{self, disk};
 
 /// What a question was asked to write, besides printing its answer.
+#[derive(Default)]
 pub struct Outputs<'a> {
+    /// A log or records, with the flag that names the file.
+    pub data: Option<(&'static str, &'a Path)>,
     pub chart: Option<&'a Path>,
     pub save: Option<&'a Path>,
     /// Whether `save` may replace a file that warodds did not write.
@@ -21,6 +24,14 @@ impl Outputs<'_> {
         if let Some(chart) = self.chart {
             report::check_chart_path(chart)?;
             self.check_file("--chart", chart, inputs)?;
+        }
+        if let Some((flag, path)) = self.data {
+            self.check_file(flag, path, inputs)?;
+            ensure!(
+                !self.chart.is_some_and(|chart| disk::is_same_file(chart, path)),
+                "{flag} and --chart both name {}; give each its own file",
+                path.display()
+            );
         }
         if let Some((folder, names)) = &self.report {
             disk::check_folder(folder, names, inputs)?;

@@ -5,21 +5,24 @@ use std::hash::{BuildHasher, RandomState};
 use itertools::Itertools;
 
 use super::flags::RuleFlags;
-use crate::error::{Result, refuse};
+use super::outputs::Outputs;
+use crate::answer::Answer;
+use crate::error::{Error, Result, ensure};
 use crate::experiment::quote;
 use crate::input::Files;
 use crate::input::text::printable;
-use crate::questions::{Context, Roll};
-use crate::report::{self, Format};
+use crate::questions::{Context, OneBattle, Roll};
+use crate::report::{self, Format, disk};
 
 /// Short enough to read out at the table.
 const FRESH_SEEDS: u64 = 1_000_000_000;
 
 /// Returns the briefing and any warnings.
-pub fn brief(roll: &Roll, seed: Option<u64>, rules: &RuleFlags, format: Format) -> Result<(String, Vec<String>)> {
-    let (rules, files) = (rules.load()?, Files::new(Some("".into()), Default::default()));
+pub fn brief(roll: &Roll, seed: Option<u64>, flags: &RuleFlags, format: Format) -> Result<(String, Vec<String>)> {
+    let is_text = matches!(format, Format::Table | Format::Markdown | Format::Bbcode);
+    ensure!(is_text, "a briefing has no rows; give --format table, markdown or bbcode");
+    let (rules, files) = (flags.load()?, Files::new(Some("".into()), Default::default()));
     let used = seed.unwrap_or_else(|| RandomState::new().hash_one(()) % FRESH_SEEDS);
-    let answer = roll.brief(&Context { rules: &rules, files: &files }, used)?;
     let mut typed = std::env::args_os().skip(1).map(|word| quote(&word.to_string_lossy())).collect_vec();
     if seed.is_none() {
         // No flag can follow a `--`.
@@ -27,13 +30,39 @@ pub fn brief(roll: &Roll, seed: Option<u64>, rules: &RuleFlags, format: Format) 
         typed.insert(end, format!("--seed {used}"));
     }
     let command = printable(&format!("warodds {}", typed.join(" ")));
+    let context = Context { rules: &rules, files: &files };
+    let answer = match roll {
+        Roll::Battle(battle) => play_and_write(battle, &context, used, flags)?,
+        _ => roll.brief(&context, used)?,
+    };
     let (story, small_print) = (&answer.story, [format!("Seed {used}. To roll the same again:")]);
     let briefing = match format {
-        // The command is not wrapped, so that it can be pasted.
-        Format::Table => format!("{}{command}\n", report::page(story, &small_print, true)),
         Format::Markdown => report::markdown(story, &small_print, &command),
         Format::Bbcode => report::bbcode(story, &small_print, &command),
-        _ => refuse!("a briefing has no rows; give --format table, markdown or bbcode"),
+        // The command is not wrapped, so that it can be pasted.
+        _ => format!("{}{command}\n", report::page(story, &small_print, true)),
     };
     Ok((briefing, [rules.warnings(), answer.warnings].concat()))
+}
+
+/// Plays a battle, and writes its maps and its log if they were asked for.
+fn play_and_write(battle: &OneBattle, context: &Context, seed: u64, flags: &RuleFlags) -> Result<Answer> {
+    let (answer, log) = battle.play(context, seed)?;
+    let outputs = Outputs {
+        chart: battle.chart.as_deref(),
+        data: battle.log.as_deref().map(|log| ("--log", log)),
+        ..Outputs::default()
+    };
+    outputs.check(&[context.files.paths(), flags.paths()].concat())?;
+    if let Some(path) = &battle.chart {
+        let footer =
+            [format!("{}. Played by warodds' computer generals, on seed {seed}.", answer.story.case.join("; "))];
+        let svg = report::battle_maps(&log, battle.turn, &footer)?;
+        let picture = if report::check_chart_path(path)? { report::png(&svg)? } else { svg.into_bytes() };
+        disk::write_file(path, &picture)?;
+    }
+    if let Some(path) = &battle.log {
+        disk::write_file(path, &serde_json::to_vec(&log).map_err(Error::failed)?)?;
+    }
+    Ok(answer)
 }

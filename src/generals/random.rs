@@ -65,7 +65,11 @@ impl Random {
         let to = field[id].rect.centre + self.heading() * field.pace(id, is_halved) * self.dice.fraction();
         match units.len() {
             1 => field.walk(id, self.pose_at(to), is_halved),
-            _ => field.wheel(units, Wheel::between(field[id].rect.centre, field[id].rect.facing, to, self.heading()), is_halved),
+            _ => field.wheel(
+                units,
+                Wheel::between(field[id].rect.centre, field[id].rect.facing, to, self.heading()),
+                is_halved,
+            ),
         }
         .map(Move::March)
     }
@@ -78,7 +82,10 @@ impl General for Random {
 
     fn change_terrain(&mut self, field: &Field, _: bool) -> Option<TerrainChange> {
         let (point, piece) = (point_in(&field.table.rect(), &mut self.dice), self.any(field.table.sorts.all)?);
-        self.any([TerrainChange::Add("woods", point), TerrainChange::Move(piece, point), TerrainChange::Remove(piece)].into_iter())
+        self.any(
+            [TerrainChange::Add("woods", point), TerrainChange::Move(piece, point), TerrainChange::Remove(piece)]
+                .into_iter(),
+        )
     }
 
     fn deploy(&mut self, field: &Field, waiting: UnitSet, zone: &Zone) -> Placings {
@@ -89,7 +96,9 @@ impl General for Random {
         if self.one_in(2) {
             return self.any(field.troops(self.side).iter()).map(Destination::Join);
         }
-        Some(Destination::Point(field[character].at + self.heading() * field.character_pace(character) * self.dice.fraction()))
+        Some(Destination::Point(
+            field[character].at + self.heading() * field.character_pace(character) * self.dice.fraction(),
+        ))
     }
 
     fn pick(&mut self, _: &Field, among: UnitSet, _: bool) -> Option<UnitId> {
@@ -140,9 +149,12 @@ impl General for Random {
         let ready = field.orderable(field.troops(self.side));
         (0..TRIES).find_map(|_| {
             let stays = last.filter(|_| !self.one_in(6)).map(|last| last.character);
-            let character = stays.or_else(|| self.any(field.leaders(self.side).filter(|&id| field.can_give_orders(id))))?;
+            let character =
+                stays.or_else(|| self.any(field.leaders(self.side).filter(|&id| field.can_give_orders(id))))?;
             // Units that have had an order can take another only from the same character.
-            let among = ready.those(|id| field[id].turn.orders == 0 || last.is_some_and(|last| last.character == character && last.units.has(id)));
+            let among = ready.those(|id| {
+                field[id].turn.orders == 0 || last.is_some_and(|last| last.character == character && last.units.has(id))
+            });
             let id = self.any(among.iter())?;
             let units = if self.one_in(2) { id.into() } else { brigades::around(field, id, among, |_| true) };
             field.order_test(character, units).map(|_| OrderChoice { character, units })

@@ -33,7 +33,11 @@ pub struct Search<'a> {
 
 fn plans(file: &WeightFile) -> [Weights; 8] {
     let usual = file.standard;
-    let wary = |by: f32| Weights { attacker_threat: usual.attacker_threat * by, defender_threat: usual.defender_threat * by, ..usual };
+    let wary = |by: f32| Weights {
+        attacker_threat: usual.attacker_threat * by,
+        defender_threat: usual.defender_threat * by,
+        ..usual
+    };
     [
         usual,
         file.bold,
@@ -58,7 +62,9 @@ impl<'a> Search<'a> {
         for rollouts in HEATS {
             for (plan, total) in &mut runners {
                 for rollout in played..played + rollouts {
-                    let mut generals = Side::BOTH.map(|side| self.deputy.colleague(side, if side == self.side { *plan } else { self.weights.standard }));
+                    let mut generals = Side::BOTH.map(|side| {
+                        self.deputy.colleague(side, if side == self.side { *plan } else { self.weights.standard })
+                    });
                     let [first, second] = &mut generals;
                     let ahead = play_ahead(field, [first, second], (seed, rollout), TURNS_AHEAD);
                     *total += evaluate(&ahead, self.side, self.weights, &estimates);
@@ -84,16 +90,28 @@ fn evaluate(field: &Field, side: Side, file: &WeightFile, estimates: &Estimates)
         let scored = field.casualties_by(army).victory_points(&field.rules.objectives) + field.mission_points(army);
         let present = field.hosts[army].units.iter().filter(|&id| field[id].status != Status::Destroyed);
         let lost = field.half_units_lost(army) as f32 / (2 * field.hosts[army].break_point) as f32;
-        let to_come = (strength - 1.0) * present.map(|id| field[id].worth()).sum::<f32>() - nearness_to_break * lost * lost
+        let to_come = (strength - 1.0) * present.map(|id| field[id].worth()).sum::<f32>()
+            - nearness_to_break * lost * lost
             + prospects * charges_in_prospect(field, army, &file.standard, estimates);
         scored as f32 + future * to_come
     };
     let mut lead = worth_of(side) - worth_of(side.other());
     for prize in prizes(field, side) {
-        let held = prize.piece.and_then(|piece| field.holder(piece)).map_or(0.0, |holder| if holder == side { 1.0 } else { -1.0 });
-        let presence = |army: Side| field.troops(army).iter().map(|id| field[id].worth() * 400.0 / (400.0 + field[id].rect.centre.distance_squared(prize.at))).sum::<f32>();
+        let held = prize
+            .piece
+            .and_then(|piece| field.holder(piece))
+            .map_or(0.0, |holder| if holder == side { 1.0 } else { -1.0 });
+        let presence = |army: Side| {
+            field
+                .troops(army)
+                .iter()
+                .map(|id| field[id].worth() * 400.0 / (400.0 + field[id].rect.centre.distance_squared(prize.at)))
+                .sum::<f32>()
+        };
         let (own, enemy) = (presence(side), presence(side.other()));
-        lead += prize.worth * (held * (1.0 - future + future * objectives_held) + future * objectives_near * (own - enemy) / (own + enemy + 50.0));
+        lead += prize.worth
+            * (held * (1.0 - future + future * objectives_held)
+                + future * objectives_near * (own - enemy) / (own + enemy + 50.0));
     }
     lead
 }
@@ -102,7 +120,14 @@ fn evaluate(field: &Field, side: Side, file: &WeightFile, estimates: &Estimates)
 fn charges_in_prospect(field: &Field, side: Side, weights: &Weights, estimates: &Estimates) -> f32 {
     let best = |id: UnitId| {
         let (unit, prey) = (&field[id], field.enemies_in_arc(id, field.charge_pace(id).min(30.0), false));
-        let value = |enemy: UnitId| estimates.value(weights, [unit, &field[enemy]], [unit.worth(), field[enemy].worth()], Clash::frontal(unit, &field[enemy], false, 0.0));
+        let value = |enemy: UnitId| {
+            estimates.value(
+                weights,
+                [unit, &field[enemy]],
+                [unit.worth(), field[enemy].worth()],
+                Clash::frontal(unit, &field[enemy], false, 0.0),
+            )
+        };
         prey.iter().map(value).fold(0.0, f32::max)
     };
     field.troops(side).iter().map(best).sum::<f32>() * if side == field.active { 1.0 } else { 0.4 }

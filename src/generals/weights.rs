@@ -102,7 +102,8 @@ pub struct WeightFile {
 impl WeightFile {
     pub fn built_in() -> &'static Self {
         static FILE: LazyLock<WeightFile> = LazyLock::new(|| {
-            WeightFile::read("weights.toml", include_bytes!("weights.toml")).expect("the built-in weights fit their type")
+            WeightFile::read("weights.toml", include_bytes!("weights.toml"))
+                .expect("the built-in weights fit their type")
         });
         &FILE
     }

@@ -1,6 +1,7 @@
 //! One file a question: its arguments, its checks, its rows and a description of its chart.
 
 mod balance;
+mod battle;
 mod luck;
 mod night;
 mod roll;
@@ -11,16 +12,19 @@ mod strategy;
 mod tabletop;
 
 use clap::{ArgMatches, Command};
-pub use roll::Roll;
+pub use roll::{OneBattle, Roll};
 
 use crate::answer::Answer;
+use crate::battle::scenario::Goal;
+use crate::battle::table::random::Terrain;
 use crate::chance::Engine;
 use crate::error::{Error, Result};
 use crate::game::tabletop::staged::orders::Circumstance;
+use crate::generals::Style;
 use crate::input::{Files, names};
 use crate::rules::Rules;
 use crate::rules::night::Activity;
-use crate::rules::strategy::{AttackTie, AttackWinner, BidResult, LastTurn, Stakes, Strategy, TrapMishap};
+use crate::rules::strategy::{AttackTie, AttackWinner, BidResult, LastTurn, Role, Stakes, Strategy, TrapMishap};
 
 /// Every question, in the order that `warodds --help` lists them.
 pub static QUESTIONS: &[Entry] = &[
@@ -32,6 +36,7 @@ pub static QUESTIONS: &[Entry] = &[
     entry::<strategy::Pregame>(),
     entry::<strategy::Army>(),
     entry::<luck::Luck>(),
+    entry::<battle::Battle>(),
     entry::<balance::Solve>(),
     entry::<balance::Balance>(),
     entry::<balance::Tune>(),
@@ -123,6 +128,10 @@ pub fn every_value(key: &str, rules: &Rules) -> Option<Vec<String>> {
     let ids: Vec<&str> = match key.trim_start_matches("opponent_") {
         "race" | "opponent" | "focus" => rules.races.ids().collect(),
         "strategy" => Strategy::IDS.into(),
+        "general" => Style::IDS.into(),
+        "role" => Role::IDS.into(),
+        "terrain" => Terrain::IDS.into(),
+        "objective" => Goal::IDS.into(),
         "score" => vec!["vp", "contests"],
         "engagement" => rules.scenario.engagement.ids().collect(),
         "ground" | "obstacle" => rules.grounds.ids().collect(),

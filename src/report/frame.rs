@@ -1,13 +1,15 @@
 //! The rows as a polars frame, and as Parquet. polars cannot be built for a browser, so nothing else needs it.
 
 use std::convert::Infallible;
+use std::path::Path;
 
 use itertools::Itertools;
-use polars::prelude::{Column, DataFrame, ParquetWriter, PolarsError};
+use polars::prelude::{Column, CsvWriter, DataFrame, ParquetWriter, PolarsError, SerWriter};
 
 use super::cases::Cases;
 use super::tidy::{Cell, ColumnType, Table};
-use crate::error::{Error, Result};
+use crate::answer::{RecordColumn, Records};
+use crate::error::{Error, Result, refuse};
 
 impl From<PolarsError> for Error {
     fn from(error: PolarsError) -> Self {
@@ -65,5 +67,30 @@ pub fn frame(cases: &Cases) -> Result<DataFrame> {
 pub fn parquet(cases: &Cases) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     ParquetWriter::new(&mut bytes).finish(&mut frame(cases)?)?;
+    Ok(bytes)
+}
+
+/// Whether a file of records is Parquet rather than CSV.
+pub fn is_parquet_path(path: &Path) -> Result<bool> {
+    match path.extension().map(|ending| ending.to_string_lossy().to_lowercase()).as_deref() {
+        Some("parquet") => Ok(true),
+        Some("csv") => Ok(false),
+        _ => refuse!("cannot tell what kind of file {} should be; end its name in .parquet or .csv", path.display()),
+    }
+}
+
+pub fn records_file(records: &Records, path: &Path) -> Result<Vec<u8>> {
+    let column = |(name, values): &(String, RecordColumn)| match values {
+        RecordColumn::Whole(values) => Column::new(name.into(), values),
+        RecordColumn::Decimal(values) => Column::new(name.into(), values),
+        RecordColumn::Text(values) => Column::new(name.into(), values),
+    };
+    let columns = records.columns.iter().map(column).collect_vec();
+    let (mut frame, mut bytes) = (DataFrame::new(columns.first().map_or(0, Column::len), columns)?, Vec::new());
+    if is_parquet_path(path)? {
+        ParquetWriter::new(&mut bytes).finish(&mut frame)?;
+    } else {
+        CsvWriter::new(&mut bytes).finish(&mut frame)?;
+    }
     Ok(bytes)
 }

@@ -3,6 +3,7 @@
 //! Everything is made in memory from plain rows. Only `disk` and `frame` are left out of a build for the browser.
 
 mod assumptions;
+pub(crate) mod battle_story;
 mod bundle;
 mod carried;
 mod cases;
@@ -32,7 +33,9 @@ pub(crate) use assumptions::Assumptions;
 pub(crate) use bundle::{AskFiles, MANIFEST_BYTES, check_manifest_size, file_names};
 pub(crate) use carried::{is_picture, manifest_in};
 pub(crate) use cases::{Case, Cases, RowNames, Rows};
-pub(crate) use chart::check_chart_path;
+pub(crate) use chart::{battle_maps, check_chart_path, png};
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use frame::{is_parquet_path, records_file};
 pub(crate) use markup::{bbcode, lead_in, markdown};
 pub(crate) use section::Voice;
 pub use section::{Format, Section};

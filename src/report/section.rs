@@ -134,6 +134,10 @@ impl Section {
     }
 
     /// The house rules that a single answer proposes.
+    pub(crate) fn records(&self) -> Option<&crate::answer::Records> {
+        self.cases.all[0].answer.records.as_ref()
+    }
+
     pub(crate) fn proposal(&self) -> Option<&str> {
         self.cases.all[0].answer.proposal.as_deref().filter(|_| self.cases.all.len() == 1)
     }

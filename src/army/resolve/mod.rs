@@ -27,12 +27,18 @@ impl Library<'_> {
         Ok(army)
     }
 
-    fn resolve(&self, list: &List, given: Option<&str>) -> Result<Army> {
+    pub(super) fn resolve(&self, list: &List, given: Option<&str>) -> Result<Army> {
         ensure!(!list.lines.is_empty(), "it lists no units. Write the race, then lines such as `3 Halberdiers`");
         ensure!(list.lines.len() <= 2_000, "it has over 2000 lines; the limit is {} units a side", limits::UNITS);
         let given = given.map(|name| self.race(name)).transpose()?;
         let race = list.race.clone().or(given.clone()).ok_or_else(|| no_race(list))?;
-        let mut army = Army { race, format: list.format, entries: Vec::new(), warnings: list.warnings.clone() };
+        let mut army = Army {
+            race,
+            format: list.format,
+            entries: Vec::new(),
+            warnings: list.warnings.clone(),
+            breaches: Vec::new(),
+        };
         if let Some(given) = given.filter(|given| *given != army.race) {
             army.warnings.push(format!("the list is for {}, not {given}; its own units are used", army.race));
         }
@@ -55,6 +61,9 @@ impl Library<'_> {
         }
         ensure!(faults.is_empty(), "{}", faults.iter().join("\n  "));
         checks::check(&mut placer.army, list)?;
+        if let Some(catalogue) = self.catalogue(&placer.army.race) {
+            placer.army.breaches = super::allowances::breaches(&placer.army, catalogue, list.size);
+        }
         Ok(placer.army)
     }
 }

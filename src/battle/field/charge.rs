@@ -53,7 +53,8 @@ impl Field<'_> {
 
     pub fn charge_within(&self, id: UnitId, target: UnitId, pace: f32) -> Option<Charge> {
         let (unit, other) = (&self[id], &self[target].rect);
-        let may_try = unit.rect.gap(other) <= pace && unit.rect.lead_of(other) > 0.01 && !unit.charms.contains(Charm::Pinned);
+        let may_try =
+            unit.rect.gap(other) <= pace && unit.rect.lead_of(other) > 0.01 && !unit.charms.contains(Charm::Pinned);
         if !may_try || !self.enemies_of(id).has(target) || !self.sees(id, target, false) {
             return None;
         }
@@ -67,13 +68,27 @@ impl Field<'_> {
     }
 
     /// The charge that ends in this pose, if it is legal.
-    pub fn contact_at(&self, id: UnitId, target: UnitId, edge: Edge, to: Pose, pace: f32, is_flown: bool) -> Option<Charge> {
+    pub fn contact_at(
+        &self,
+        id: UnitId,
+        target: UnitId,
+        edge: Edge,
+        to: Pose,
+        pace: f32,
+        is_flown: bool,
+    ) -> Option<Charge> {
         if self[id].travel_to(to) > pace + 0.001 {
             return None;
         }
         let touched = self.enemies_touched_at(id, to)?;
         let length = self.path(id, to, pace, id.into(), is_flown)?;
-        touched.has(target).then_some(Charge { step: Step { unit: id, to, length, pace }, target, edge, touched, version: self.version })
+        touched.has(target).then_some(Charge {
+            step: Step { unit: id, to, length, pace },
+            target,
+            edge,
+            touched,
+            version: self.version,
+        })
     }
 
     /// The enemies that a unit would touch in a pose; `None` if it may not stand there.
@@ -85,7 +100,9 @@ impl Field<'_> {
         }
         let may_touch = |enemy: UnitId| {
             let mut stands = self[enemy].each_stand().filter(|stand| stand.touches(&rect));
-            stands.all(|stand| bar_to_charge(&unit.stats, self.cover_of_stand(enemy, &stand, rect.centre, false)).is_none())
+            stands.all(|stand| {
+                bar_to_charge(&unit.stats, self.cover_of_stand(enemy, &stand, rect.centre, false)).is_none()
+            })
         };
         let enemies = touched - self.hosts[unit.side].units;
         enemies.iter().all(may_touch).then_some(enemies)
@@ -98,7 +115,9 @@ impl Field<'_> {
         let (edge, face) = struck_edge(&enemy.rect, unit.rect.centre);
         let near_end = face.local(unit.rect.closest_point(face.closest_point(unit.rect.centre))).x;
         let along = enemy.each_stand().map(|stand| face.local(stand.centre).x);
-        let first = along.reduce(|best, next| if (next - near_end).abs() < (best - near_end).abs() { next } else { best }).unwrap_or(0.0);
+        let first = along
+            .reduce(|best, next| if (next - near_end).abs() < (best - near_end).abs() { next } else { best })
+            .unwrap_or(0.0);
 
         let (half, stand_width) = (unit.half(Formation::Line), 2.0 * unit.spec.half_stand.x);
         let slot = |index: i32| first + (index as f32 - (unit.stands - 1) as f32 * 0.5) * stand_width;
@@ -124,7 +143,11 @@ impl Field<'_> {
 
     /// The same charge, checked again if anything has moved since it was found legal.
     pub fn confirmed(&self, charge: Charge) -> Option<Charge> {
-        if charge.version == self.version { Some(charge) } else { self.charge_within(charge.step.unit, charge.target, charge.step.pace) }
+        if charge.version == self.version {
+            Some(charge)
+        } else {
+            self.charge_within(charge.step.unit, charge.target, charge.step.pace)
+        }
     }
 
     /// The place straight behind a friend from which a unit supports it.

@@ -43,14 +43,18 @@ impl Field<'_> {
     /// The one enemy that a unit may charge on initiative: the closest that it sees.
     pub fn initiative_target(&self, id: UnitId) -> Option<UnitId> {
         let may_charge = self[id].stats.kind != Kind::Artillery && !self[id].has(Special::PassiveMayEvade);
-        (may_charge && self.can_use_initiative(id)).then(|| self.closest_visible(id, INITIATIVE_RANGE, false))?.map(|found| found.0)
+        (may_charge && self.can_use_initiative(id))
+            .then(|| self.closest_visible(id, INITIATIVE_RANGE, false))?
+            .map(|found| found.0)
     }
 
     /// The one enemy that a unit may evade.
     pub fn enemy_to_evade(&self, id: UnitId) -> Option<UnitId> {
         let unit = &self[id];
         let may_evade = !unit.stats.flies() && !unit.has_any(Special::Eager | Special::PassiveMayCharge);
-        (may_evade && self.can_use_initiative(id)).then(|| self.closest_visible(id, INITIATIVE_RANGE, unit.has(Special::AllRound)))?.map(|found| found.0)
+        (may_evade && self.can_use_initiative(id))
+            .then(|| self.closest_visible(id, INITIATIVE_RANGE, unit.has(Special::AllRound)))?
+            .map(|found| found.0)
     }
 
     /// Whether a unit's special rules make it charge this enemy on initiative.
@@ -71,7 +75,8 @@ impl Field<'_> {
 
     /// Whether the rules on size and company let a unit join these others, wherever they stand.
     pub fn may_join_brigade(&self, id: UnitId, others: UnitSet) -> bool {
-        let has_room = others.len() < if self[id].has(Special::BrigadeAnySize) { super::movement::MOST_IN_A_MARCH } else { BRIGADE_SIZE };
+        let has_room = others.len()
+            < if self[id].has(Special::BrigadeAnySize) { super::movement::MOST_IN_A_MARCH } else { BRIGADE_SIZE };
         has_room && others.iter().all(|other| tolerates(&self[id], &self[other]) && tolerates(&self[other], &self[id]))
     }
 
@@ -110,7 +115,8 @@ impl Field<'_> {
         let (mut modifiers, mut penalty) = (None::<Modifiers>, 0);
         for unit in units {
             let (stats, situation) = (&self[unit].stats, self.situation(id, unit, is_mixed));
-            let is_in_reach = commander.reach(self.rules, stats).is_none_or(|reach| situation.distance <= f64::from(reach));
+            let is_in_reach =
+                commander.reach(self.rules, stats).is_none_or(|reach| situation.distance <= f64::from(reach));
             if !is_in_reach || !commander.may_order(stats) || (stats.has(Special::OrderBrigaded) && !is_mixed) {
                 return None;
             }
@@ -119,13 +125,16 @@ impl Field<'_> {
             penalty = penalty.max(self.passing_penalty(unit));
         }
         let is_first = character.orders_given == 0;
-        let is_unmodified = character.item == Some(Item::Crown) || units.iter().all(|unit| first_is_unmodified(commander, &self[unit].stats));
+        let is_unmodified = character.item == Some(Item::Crown)
+            || units.iter().all(|unit| first_is_unmodified(commander, &self[unit].stats));
         if is_first && is_unmodified {
             return Some(commander.test(self.rules, UNMODIFIED_NEED));
         }
         let is_favoured = is_first && self.situation_of_favour(id, lead) == Some(true);
         let is_misled = is_first && self.hosts[character.side].is_misguided;
-        let own = character.command_modifier + character.turn_modifier + i32::from(is_favoured) * commander.personality.favoured_modifier;
+        let own = character.command_modifier
+            + character.turn_modifier
+            + i32::from(is_favoured) * commander.personality.favoured_modifier;
         let repeats = repeat_modifier(self.rules, self.weather, self[lead].turn.orders);
         let need = commander.character.command + own + modifiers?.sum() + repeats - penalty - i32::from(is_misled);
         Some(match self.is_guided(id) {
@@ -160,14 +169,18 @@ impl Field<'_> {
     pub fn has_enemy_within(&self, id: UnitId, range: f32) -> bool {
         let rect = &self[id].rect;
         let mut near = (self.near(rect.centre, rect.radius() + range) & self.enemies_of(id)).iter();
-        near.any(|enemy| self[enemy].rect.distance_to(rect.centre) <= range || rect.distance(&self[enemy].rect) <= range)
+        near.any(|enemy| {
+            self[enemy].rect.distance_to(rect.centre) <= range || rect.distance(&self[enemy].rect) <= range
+        })
     }
 
     /// What blunders, spells and circumstances take off Command for orders to a unit.
     fn passing_penalty(&self, id: UnitId) -> i32 {
         let unit = &self[id];
-        let is_gloomy = |wizard: CharacterId| self[wizard].spreads_gloom && unit.rect.distance_to(self[wizard].at) <= GLOOM_RANGE;
-        let from_spells = i32::from(unit.charms.contains(Charm::Dazed)) + i32::from(self.leaders(unit.side.other()).any(is_gloomy));
+        let is_gloomy =
+            |wizard: CharacterId| self[wizard].spreads_gloom && unit.rect.distance_to(self[wizard].at) <= GLOOM_RANGE;
+        let from_spells =
+            i32::from(unit.charms.contains(Charm::Dazed)) + i32::from(self.leaders(unit.side.other()).any(is_gloomy));
         unit.command_penalty + from_spells + self.scenario.order_penalty(self.rules, self.clock.turn, unit.is_uneasy)
     }
 }

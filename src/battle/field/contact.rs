@@ -5,8 +5,8 @@ use arrayvec::ArrayVec;
 use super::{Field, Unit};
 use crate::battle::geometry::{Rect, TOUCH, Vec2};
 use crate::battle::set::{UnitId, UnitSet};
-use crate::game::tabletop::combat::has_support;
 use crate::game::tabletop::Stats;
+use crate::game::tabletop::combat::has_support;
 use crate::rules::magic::{Charm, Item};
 use crate::rules::special::Special;
 
@@ -30,7 +30,8 @@ pub fn is_ahead(own: &Rect, other: &Rect) -> bool {
 
 fn may_support(giver: &Unit, taker: &Unit, is_from_behind: bool) -> bool {
     let is_same_kind = giver.spec.troop_type == taker.spec.troop_type;
-    let is_choosy = giver.has(Special::SupportOwnKind) || taker.has_any(Special::SupportOwnKind | Special::SupportFromOwnKind);
+    let is_choosy =
+        giver.has(Special::SupportOwnKind) || taker.has_any(Special::SupportOwnKind | Special::SupportFromOwnKind);
     let needs_sides = giver.has(Special::SupportSides) || taker.has(Special::SupportSides);
     (is_same_kind || !is_choosy) && !(needs_sides && is_from_behind)
 }
@@ -62,18 +63,26 @@ impl Field<'_> {
         for taker in fighters.iter().filter(|&taker| has_support(&self[taker].stats)) {
             let (unit, enemies) = (&self[taker], self.enemies_touching(taker));
             let can_give = |giver: UnitId| {
-                has_support(&self[giver].stats) && !self[giver].is_confused && self[giver].rect.facing.dot(unit.rect.facing) > 0.99
+                has_support(&self[giver].stats)
+                    && !self[giver].is_confused
+                    && self[giver].rect.facing.dot(unit.rect.facing) > 0.99
             };
             let givers = self.touching(&unit.rect, self.troops(unit.side)).those(can_give);
-            let fights_ahead = |stand: &Rect| enemies.iter().any(|enemy| self[enemy].rect.touches(stand) && is_ahead(stand, &self[enemy].rect));
+            let fights_ahead = |stand: &Rect| {
+                enemies.iter().any(|enemy| self[enemy].rect.touches(stand) && is_ahead(stand, &self[enemy].rect))
+            };
             for stand in unit.each_stand().filter(fights_ahead) {
                 for giver in givers {
                     for helper in self[giver].each_stand() {
                         let (offset, span) = (stand.local(helper.centre), stand.half + helper.half);
                         let is_behind = offset.x.abs() <= ALIGNMENT && (offset.y + span.y).abs() <= ALIGNMENT;
-                        let is_beside = (offset.x.abs() - span.x).abs() <= ALIGNMENT && (offset.y + helper.half.y - stand.half.y).abs() <= ALIGNMENT;
+                        let is_beside = (offset.x.abs() - span.x).abs() <= ALIGNMENT
+                            && (offset.y + helper.half.y - stand.half.y).abs() <= ALIGNMENT;
                         let is_placed = (is_behind || is_beside) && may_support(&self[giver], unit, is_behind);
-                        if is_placed && !counted.contains(&helper.centre) && self.touching(&helper, self.enemies_of(giver)).is_empty() {
+                        if is_placed
+                            && !counted.contains(&helper.centre)
+                            && self.touching(&helper, self.enemies_of(giver)).is_empty()
+                        {
                             let _ = counted.try_push(helper.centre);
                             found(SupportLink { giver, from: helper.centre, taker, to: stand.centre });
                         }

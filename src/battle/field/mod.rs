@@ -90,6 +90,7 @@ pub struct Field<'a> {
     pub weather: Weather,
     pub scenario: super::scenario::Scenario,
     pub is_over: bool,
+    pub first_combat_turn: Option<i32>,
     /// The stands that have gone through each narrow gap this turn.
     pub through_gaps: ArrayVec<(usize, i32), 8>,
     /// Counts the changes to the table, so that a move that was checked before one is checked again.
@@ -130,6 +131,7 @@ impl<'a> Field<'a> {
             weather: terms.weather,
             scenario: Default::default(),
             is_over: false,
+            first_combat_turn: None,
             through_gaps: ArrayVec::new(),
             version: 0,
         }

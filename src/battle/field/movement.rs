@@ -160,8 +160,11 @@ impl Field<'_> {
     /// Whether a unit can end a move here without touching an enemy. The units in `moving` are not in its way.
     pub fn has_room(&self, id: UnitId, rect: &Rect, moving: UnitSet) -> bool {
         let side = self[id].side;
-        let is_clear_of = |other: UnitId| rect.gap(&self[other].rect) >= if self[other].side == side { -OVERLAP / 2.0 } else { CLEARANCE };
-        (self.near(rect.centre, rect.radius() + 2.0 * CLEARANCE) - moving).iter().all(is_clear_of) && self.ground_allows(id, rect)
+        let is_clear_of = |other: UnitId| {
+            rect.gap(&self[other].rect) >= if self[other].side == side { -OVERLAP / 2.0 } else { CLEARANCE }
+        };
+        (self.near(rect.centre, rect.radius() + 2.0 * CLEARANCE) - moving).iter().all(is_clear_of)
+            && self.ground_allows(id, rect)
     }
 
     /// The length of a unit's move to a pose, if it is within `pace`. The units in `passable` are not in its way.
@@ -171,11 +174,15 @@ impl Field<'_> {
         if is_flown {
             return Some(travel);
         }
-        let spread = unit.half(Formation::Line).x.max(unit.half(Formation::Column).y.min(unit.half(to.formation).y.max(unit.rect.half.y)));
+        let spread = unit
+            .half(Formation::Line)
+            .x
+            .max(unit.half(Formation::Column).y.min(unit.half(to.formation).y.max(unit.rect.half.y)));
         let units = self.near_line(unit.rect.centre, to.centre, spread + PASSING_ROOM) - passable;
         let barred = self.table.barred(&unit.stats).or(self.unfinished_crossings(id, to));
         let is_clear = |(from, to): (Vec2, Vec2)| {
-            !units.iter().any(|other| self[other].rect.is_crossed(from, to, PASSING_ROOM)) && self.table.crossed(from, to, barred).is_empty()
+            !units.iter().any(|other| self[other].rect.is_crossed(from, to, PASSING_ROOM))
+                && self.table.crossed(from, to, barred).is_empty()
         };
         let clear: ArrayVec<bool, MOST_STANDS> = unit.lanes_to(to).map(is_clear).collect();
         let length = if clear.contains(&false) { travel.max(detour(&Lanes::new(unit, to), &clear)?) } else { travel };
@@ -248,7 +255,8 @@ impl Field<'_> {
         [1.0, 0.7, 0.4].into_iter().filter(|_| !unit.has(Special::PaceNone)).find_map(|share| {
             let to = unit.pose().moved(away * pace * share);
             let rect = unit.rect_at(to);
-            let is_clear = self.has_room(id, &rect, id.into()) && self.closest(&rect, self.enemies_of(id) | self.engaged, EVADE_CLEARANCE).is_none();
+            let is_clear = self.has_room(id, &rect, id.into())
+                && self.closest(&rect, self.enemies_of(id) | self.engaged, EVADE_CLEARANCE).is_none();
             let length = is_clear.then(|| self.path(id, to, pace, friends, false)).flatten()?;
             Some(March { steps: [Step { unit: id, to, length, pace }].into_iter().collect(), version: self.version })
         })
@@ -262,7 +270,10 @@ fn detour(lanes: &Lanes, clear: &[bool]) -> Option<f32> {
         let leader = stands.clone().filter(|&other| clear[other as usize]).min_by_key(|other| (other - stand).abs())?;
         let (from, to) = lanes.of(leader);
         // It closes up on the lane and fans out from it at a slant, which saves about half of each step aside.
-        Some(from.distance(to) + (leader - stand).abs() as f32 * (lanes.from_step.length() + lanes.to_step.length()) * 0.5)
+        Some(
+            from.distance(to)
+                + (leader - stand).abs() as f32 * (lanes.from_step.length() + lanes.to_step.length()) * 0.5,
+        )
     };
     stands.clone().try_fold(0.0f32, |longest, stand| Some(longest.max(follow(stand)?)))
 }

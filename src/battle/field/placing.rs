@@ -32,7 +32,11 @@ impl Field<'_> {
     pub fn room_near(&self, id: UnitId, wanted: Vec2, zone: &Zone) -> Option<Pose> {
         [Formation::Line, Formation::Column].into_iter().find_map(|formation| {
             let half = self[id].half(formation);
-            let poses = zone.places(half, wanted, half * 2.0 + 0.02).map(|centre| Pose { centre, facing: zone.facing, formation });
+            let poses = zone.places(half, wanted, half * 2.0 + 0.02).map(|centre| Pose {
+                centre,
+                facing: zone.facing,
+                formation,
+            });
             poses.into_iter().find(|&pose| self.fits_in(id, pose, zone))
         })
     }
@@ -40,7 +44,8 @@ impl Field<'_> {
     /// The same with its rear on the zone's rear edge, as when it comes on from reserve.
     pub fn room_on_edge(&self, id: UnitId, wanted: Vec2, zone: &Zone) -> Option<Pose> {
         let depth = self[id].half(Formation::Line).y + 0.02;
-        let strip = Zone { centre: zone.point_at(vec2(0.0, depth - zone.half.y)), half: vec2(zone.half.x, depth), ..*zone };
+        let strip =
+            Zone { centre: zone.point_at(vec2(0.0, depth - zone.half.y)), half: vec2(zone.half.x, depth), ..*zone };
         self.room_near(id, wanted, &strip)
     }
 
@@ -73,7 +78,8 @@ impl Field<'_> {
 
     /// Whether he is a general who sat up writing an oration.
     pub fn is_tired(&self, id: CharacterId) -> bool {
-        id == self.general(self[id].side) && self.terms.sides[self[id].side].does(crate::rules::night::Activity::Oration)
+        id == self.general(self[id].side)
+            && self.terms.sides[self[id].side].does(crate::rules::night::Activity::Oration)
     }
 }
 

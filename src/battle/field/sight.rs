@@ -46,7 +46,8 @@ impl Field<'_> {
         if is_shot && self[unit].stats.kind == Kind::Artillery && !own_hills.is_empty() {
             view.ignored_units |= self.on_table.those(|other| self[other].pieces.and(hills).is_empty());
             if !is_revolution {
-                view.ignored_terrain = self.table.sorts.all.without(hills).without(self[unit].pieces.or(self[target].pieces));
+                view.ignored_terrain =
+                    self.table.sorts.all.without(hills).without(self[unit].pieces.or(self[target].pieces));
             }
         }
         view
@@ -58,7 +59,11 @@ impl Field<'_> {
         let along = target.facing * (target.half.y - 0.2);
         let to_eye = eye - target.centre;
         // The two corners that bound its outline, as seen from the eye.
-        let edge = if (across + along).perp_dot(to_eye).abs() > (across - along).perp_dot(to_eye).abs() { across + along } else { across - along };
+        let edge = if (across + along).perp_dot(to_eye).abs() > (across - along).perp_dot(to_eye).abs() {
+            across + along
+        } else {
+            across - along
+        };
         let limit = self.weather.sight.map_or(f32::MAX, |sight| (sight * sight) as f32);
         [target.closest_point(eye), target.centre + edge, target.centre - edge].into_iter().any(|point| {
             let is_in_arc = arc.is_none_or(|facing| (point - eye).dot(facing) > 0.01);
@@ -92,7 +97,8 @@ impl Field<'_> {
         }
         let view = self.view(unit, target, true);
         let eyes = if own.formation == Formation::Column && !is_all_round { 1 } else { own.stands };
-        let can_shoot = |stand: &Rect| stand.distance(other) <= range && self.stand_sees(stand, is_all_round, other, view);
+        let can_shoot =
+            |stand: &Rect| stand.distance(other) <= range && self.stand_sees(stand, is_all_round, other, view);
         (0..eyes).map(|index| own.stand(index)).filter(can_shoot).count() as i32
     }
 
@@ -110,7 +116,13 @@ impl Field<'_> {
     }
 
     /// The closest of some enemies within `limit` that passes a test, and its distance.
-    pub fn closest_that(&self, unit: UnitId, mut among: UnitSet, limit: f32, mut test: impl FnMut(UnitId) -> bool) -> Option<(UnitId, f32)> {
+    pub fn closest_that(
+        &self,
+        unit: UnitId,
+        mut among: UnitSet,
+        limit: f32,
+        mut test: impl FnMut(UnitId) -> bool,
+    ) -> Option<(UnitId, f32)> {
         loop {
             let (enemy, distance) = self.closest(&self[unit].rect, among, limit)?;
             if test(enemy) {
@@ -152,7 +164,9 @@ impl Field<'_> {
             return open;
         }
         let open = if unit.charms.contains(Charm::Defended) { Cover::defended(self.rules) } else { open };
-        let covers = self.pieces_of_stand(id, stand, enemy_at).map(|index| self.table.cover(index, &unit.stats, is_against_artillery));
+        let covers = self
+            .pieces_of_stand(id, stand, enemy_at)
+            .map(|index| self.table.cover(index, &unit.stats, is_against_artillery));
         // Ground that leaves troops worse off than the open, as a trench does in combat, must not be passed over.
         let from_ground = covers.reduce(Cover::or_better);
         from_ground.map_or(open, |cover| if open.is_in_the_open { cover } else { cover.or_better(open) })
@@ -161,7 +175,10 @@ impl Field<'_> {
     /// A unit's cover from shots: that of its least protected stand, with the drive-back discount of its best.
     pub fn cover_from_shots(&self, id: UnitId, shooter_at: Vec2, is_artillery: bool) -> Cover {
         let covers = self[id].each_stand().map(|stand| self.cover_of_stand(id, &stand, shooter_at, is_artillery));
-        let both = |least: Cover, next: Cover| Cover { shooting_need: least.shooting_need.min(next.shooting_need), ..least.or_better(next) };
+        let both = |least: Cover, next: Cover| Cover {
+            shooting_need: least.shooting_need.min(next.shooting_need),
+            ..least.or_better(next)
+        };
         let mut cover = covers.reduce(both).unwrap_or(Cover::none(self.rules));
         cover.shooting_need += i32::from(self[id].charms.contains(Charm::HardToShoot));
         cover
@@ -169,6 +186,7 @@ impl Field<'_> {
 
     pub fn is_fortified(&self, id: UnitId) -> bool {
         let unit = &self[id];
-        !unit.fight.is_exposed && { unit.pieces }.any(|index| self.table.cover(index, &unit.stats, false).is_fortified())
+        !unit.fight.is_exposed && { unit.pieces }
+            .any(|index| self.table.cover(index, &unit.stats, false).is_fortified())
     }
 }

@@ -35,7 +35,9 @@ impl Field<'_> {
                 if charm.lasts_one_combat() { army & self.engaged } else { army }
             }
             SpellKind::Blast if spell.on_all => enemies,
-            SpellKind::Bolt | SpellKind::Line | SpellKind::Blast | SpellKind::Push | SpellKind::Freeze => enemies - self.engaged,
+            SpellKind::Bolt | SpellKind::Line | SpellKind::Blast | SpellKind::Push | SpellKind::Freeze => {
+                enemies - self.engaged
+            }
             SpellKind::Gloom | SpellKind::Strike => enemies,
             SpellKind::Summon => enemies & self.engaged,
             SpellKind::Frenzy => friends & self.engaged,
@@ -61,14 +63,20 @@ impl Field<'_> {
 
     pub fn may_cast(&self, wizard: CharacterId, cast: Cast) -> bool {
         let Some(spell) = self.spells(self[wizard].side).get(cast.spell) else { return false };
-        let needs_sight = matches!(spell.kind, SpellKind::Bolt | SpellKind::Line) || (spell.kind == SpellKind::Blast && spell.ignores_armour);
-        self.spell_targets(wizard, cast.spell).has(cast.target) && (!needs_sight || self.is_seen_from(self[wizard].at, self[wizard].joined, cast.target))
+        let needs_sight = matches!(spell.kind, SpellKind::Bolt | SpellKind::Line)
+            || (spell.kind == SpellKind::Blast && spell.ignores_armour);
+        self.spell_targets(wizard, cast.spell).has(cast.target)
+            && (!needs_sight || self.is_seen_from(self[wizard].at, self[wizard].joined, cast.target))
     }
 
     /// The units under a spell's line, drawn from the wizard through its target.
     pub fn under_line(&self, wizard: CharacterId, cast: Cast) -> UnitSet {
         let (from, range) = (self[wizard].at, self.spells(self[wizard].side)[cast.spell].range);
-        let to = from + crate::battle::geometry::direction(self[cast.target].rect.centre - from, self.hosts[self[wizard].side].forward) * range;
+        let to = from
+            + crate::battle::geometry::direction(
+                self[cast.target].rect.centre - from,
+                self.hosts[self[wizard].side].forward,
+            ) * range;
         let others = self.near_line(from, to, 0.0) - self[wizard].joined.into_iter().collect::<UnitSet>();
         others.those(|id| self[id].rect.is_crossed(from, to, 0.0)) | cast.target
     }

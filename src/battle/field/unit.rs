@@ -212,7 +212,11 @@ impl<'a> Unit<'a> {
     #[inline]
     pub fn stand_at(&self, pose: Pose, index: i32) -> Rect {
         let from_middle = index as f32 - (self.stands - 1) as f32 * 0.5;
-        Rect { centre: pose.centre + self.stand_step(pose) * from_middle, facing: pose.facing, half: self.spec.half_stand }
+        Rect {
+            centre: pose.centre + self.stand_step(pose) * from_middle,
+            facing: pose.facing,
+            half: self.spec.half_stand,
+        }
     }
 
     #[inline]

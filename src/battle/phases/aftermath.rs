@@ -34,7 +34,8 @@ struct Beaten {
 impl Game<'_, '_> {
     pub fn settle_round(&mut self, fighters: UnitSet, supporters: UnitSet, round: Round) {
         let all = fighters | supporters;
-        let first_rounds = fighters.those(|id| matches!(self.field[id].fight.momentum, Momentum::Charge | Momentum::BrokenCharge));
+        let first_rounds =
+            fighters.those(|id| matches!(self.field[id].fight.momentum, Momentum::Charge | Momentum::BrokenCharge));
         fighters.iter().for_each(|id| self.field[id].fight.momentum = Momentum::None);
         match round.winner {
             None => {
@@ -60,7 +61,9 @@ impl Game<'_, '_> {
         let (field, rect) = (&self.field, &self.field[id].rect);
         let (ways, mut pressure) = ([-rect.facing, -rect.right(), rect.right(), rect.facing], [0; 4]);
         for enemy in field[id].fight.foes & field.on_table {
-            let way = match field.edge_facing(id, field[enemy].rect.closest_point(rect.centre) - field[enemy].rect.facing * 0.5) {
+            let way = match field
+                .edge_facing(id, field[enemy].rect.closest_point(rect.centre) - field[enemy].rect.facing * 0.5)
+            {
                 Edge::Front => 0,
                 Edge::Flank => 1 + usize::from(rect.local(field[enemy].rect.centre).x < 0.0),
                 Edge::Rear => 3,
@@ -76,18 +79,34 @@ impl Game<'_, '_> {
     }
 
     fn beat_back(&mut self, fighters: UnitSet, supporters: UnitSet, winner: Side, retreat: i32) -> Beaten {
-        let (losers, victors) = (fighters & self.field.troops(winner.other()), fighters & self.field.hosts[winner].units);
-        let in_village = |id: UnitId| { self.field[id].pieces }.any(|index| self.field.table.pieces()[index].ground.village);
-        let mut beaten = Beaten { units: UnitSet::EMPTY, from_villages: losers.those(in_village), retreat, are_all_destroyed: false };
+        let (losers, victors) =
+            (fighters & self.field.troops(winner.other()), fighters & self.field.hosts[winner].units);
+        let in_village =
+            |id: UnitId| { self.field[id].pieces }.any(|index| self.field.table.pieces()[index].ground.village);
+        let mut beaten = Beaten {
+            units: UnitSet::EMPTY,
+            from_villages: losers.those(in_village),
+            retreat,
+            are_all_destroyed: false,
+        };
         let mut moves: ArrayVec<(UnitId, Vec2), 128> = losers.iter().map(|id| (id, self.line_of_retreat(id))).collect();
         for id in supporters & self.field.troops(winner.other()) {
-            moves.push((id, self.supported_by(id, losers).map_or(-self.field[id].rect.facing, |friend| self.line_of_retreat(friend))));
+            moves.push((
+                id,
+                self.supported_by(id, losers)
+                    .map_or(-self.field[id].rect.facing, |friend| self.line_of_retreat(friend)),
+            ));
         }
         // The hindmost go first, so that they do not block the others.
         let behind = |(id, heading): &(UnitId, Vec2)| self.field[*id].rect.centre.dot(*heading);
         moves.sort_by(|a, b| behind(b).total_cmp(&behind(a)));
         for (id, heading) in moves {
-            let distance = self.field.joined_to(id).map(|leader| self.field.commander(leader).personality.retreat(retreat)).min().unwrap_or(retreat);
+            let distance = self
+                .field
+                .joined_to(id)
+                .map(|leader| self.field.commander(leader).personality.retreat(retreat))
+                .min()
+                .unwrap_or(retreat);
             let fight = &mut self.field[id].fight;
             (fight.has_retreated, fight.is_exposed) = (true, true);
             if self.retreat(id, heading, distance as f32, victors) {
@@ -105,7 +124,8 @@ impl Game<'_, '_> {
             self.field.cover_from_shots(id, unit.rect.front() + unit.rect.facing, false).drive_back_discount > 0
         };
         let leaving = fighters.those(|id| !is_covered(id) && self.field.full_pace(id) > 0.0);
-        let following = supporters.those(|id| self.supported_by(id, fighters).is_some_and(|friend| leaving.has(friend)));
+        let following =
+            supporters.those(|id| self.supported_by(id, fighters).is_some_and(|friend| leaving.has(friend)));
         following.iter().for_each(|id| self.fall_back(id, -self.field[id].rect.facing, distance));
         leaving.iter().for_each(|id| self.fall_back(id, self.line_of_retreat(id), distance));
     }
@@ -116,17 +136,26 @@ impl Game<'_, '_> {
             self.shift(id, self.field[id].pose().moved(heading * room), EventKind::FallBack, None);
         }
         // The side that moves first may still be left clear by the other's move, so only a blocked second is confused.
-        let is_pressed = self.field.closest(&self.field[id].rect, self.field.enemies_of(id), SAFE_DISTANCE - 0.05).is_some();
+        let is_pressed =
+            self.field.closest(&self.field[id].rect, self.field.enemies_of(id), SAFE_DISTANCE - 0.05).is_some();
         if is_pressed && self.field[id].side != self.field.active {
             self.confuse(id);
         }
     }
 
-    fn follow_up(&mut self, id: UnitId, beaten: Beaten, has_just_charged: bool, supporters: UnitSet, fall_back: &mut Option<f32>) {
+    fn follow_up(
+        &mut self,
+        id: UnitId,
+        beaten: Beaten,
+        has_just_charged: bool,
+        supporters: UnitSet,
+        fall_back: &mut Option<f32>,
+    ) {
         let (field, unit) = (&self.field, &self.field[id]);
         let is_revolution = field.rules.edition().is_revolution();
         let mut options: ArrayVec<FollowUp, 2> = ArrayVec::new();
-        let may_advance = if is_revolution { beaten.are_all_destroyed } else { (unit.fight.foes & field.on_table).is_empty() };
+        let may_advance =
+            if is_revolution { beaten.are_all_destroyed } else { (unit.fight.foes & field.on_table).is_empty() };
         if !unit.charms.contains(Charm::Pinned) {
             let quarry = if is_revolution { beaten.units } else { beaten.units & unit.fight.foes };
             options.extend(match may_advance {
@@ -146,7 +175,11 @@ impl Game<'_, '_> {
             Some(FollowUp::Advance(charge)) => {
                 let fight = &mut self.field[id].fight;
                 (fight.has_advanced, fight.rounds_this_phase) = (true, 0);
-                self.make_contact(charge, EventKind::Advance, if is_revolution { Momentum::None } else { Momentum::Charge });
+                self.make_contact(
+                    charge,
+                    EventKind::Advance,
+                    if is_revolution { Momentum::None } else { Momentum::Charge },
+                );
             }
             Some(FollowUp::FallBack) => {
                 let distance = *fall_back.get_or_insert_with(|| self.dice.combat.sum(3) as f32);
@@ -170,15 +203,25 @@ impl Game<'_, '_> {
         let pace = if field.rules.edition().is_revolution() { field.full_pace(id) } else { LONGEST_PURSUIT };
         let is_fortified = field.is_fortified(id);
         let may_pursue = |enemy: UnitId| {
-            let has_caught_flank = has_just_charged && unit.fight.foes.has(enemy) && unit.rect.facing.dot(field[enemy].rect.facing) > -0.7;
-            let facts = PursuitFacts { is_fortified, is_blocked: false, has_caught_flank, leaves_village: beaten.from_villages.has(enemy) };
-            field.full_pace(id) > 0.0 && combat::bar_to_pursuit(field.rules, &unit.stats, &field[enemy].stats, facts).is_none()
+            let has_caught_flank =
+                has_just_charged && unit.fight.foes.has(enemy) && unit.rect.facing.dot(field[enemy].rect.facing) > -0.7;
+            let facts = PursuitFacts {
+                is_fortified,
+                is_blocked: false,
+                has_caught_flank,
+                leaves_village: beaten.from_villages.has(enemy),
+            };
+            field.full_pace(id) > 0.0
+                && combat::bar_to_pursuit(field.rules, &unit.stats, &field[enemy].stats, facts).is_none()
         };
         let quarry = (quarry & field.on_table).those(may_pursue);
-        let ahead = quarry.least(|enemy| unit.rect.slide_to(unit.rect.facing, &field[enemy].rect).unwrap_or(f32::MAX))?;
+        let ahead =
+            quarry.least(|enemy| unit.rect.slide_to(unit.rect.facing, &field[enemy].rect).unwrap_or(f32::MAX))?;
         let straight = |(enemy, distance): (UnitId, f32)| {
             let to = unit.pose().moved(unit.rect.facing * (distance - 0.01).max(0.0));
-            (distance < f32::MAX).then(|| field.contact_at(id, enemy, field.edge_facing(enemy, unit.rect.centre), to, pace, false)).flatten()
+            (distance < f32::MAX)
+                .then(|| field.contact_at(id, enemy, field.edge_facing(enemy, unit.rect.centre), to, pace, false))
+                .flatten()
         };
         straight(ahead).or_else(|| field.reach_contact(id, field.closest(&unit.rect, quarry, pace)?.0, pace, false))
     }
@@ -200,7 +243,11 @@ impl Game<'_, '_> {
 
     /// A unit that has fought may turn on the spot, where there is room.
     pub fn reform(&mut self, id: UnitId) {
-        let Some(facing) = self.generals[self.field[id].side].reform(&self.field, id).filter(|facing| facing.is_normalized()) else { return };
+        let Some(facing) =
+            self.generals[self.field[id].side].reform(&self.field, id).filter(|facing| facing.is_normalized())
+        else {
+            return;
+        };
         let to = Pose::line(self.field[id].rect.centre, facing);
         if self.field.full_pace(id) > 0.0 && self.field.walk_within(id, to, LONGEST_PURSUIT).is_some() {
             self.shift(id, to, EventKind::Reform, None);

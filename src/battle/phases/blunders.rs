@@ -26,7 +26,9 @@ impl Game<'_, '_> {
         });
         match blunder {
             Blunder::Shaken => {
-                if let Some(id) = self.generals[side].pick(&self.field, units, false).filter(|&id| units.has(id)).or(units.first()) {
+                if let Some(id) =
+                    self.generals[side].pick(&self.field, units, false).filter(|&id| units.has(id)).or(units.first())
+                {
                     self.field[id].command_penalty += rules.orders.blunder_penalty;
                 }
             }
@@ -40,7 +42,9 @@ impl Game<'_, '_> {
     /// Goes as far as it can, up to `distance`, without turning.
     fn stray(&mut self, units: UnitSet, heading: Vec2, distance: f32) {
         let wheel = |share: f32| Wheel { pivot: Vec2::ZERO, to: heading * distance * share, turn: Vec2::X };
-        if let Some(march) = [1.0, 0.75, 0.5, 0.25].into_iter().find_map(|share| self.field.wheel(units, wheel(share), false)) {
+        if let Some(march) =
+            [1.0, 0.75, 0.5, 0.25].into_iter().find_map(|share| self.field.wheel(units, wheel(share), false))
+        {
             self.march(&march, EventKind::Move);
         }
     }
@@ -59,7 +63,11 @@ impl Game<'_, '_> {
     fn rush(&mut self, id: UnitId, speed: f32) {
         let field = &self.field;
         let is_free = field.on_table.has(id) && !field.engaged.has(id);
-        let Some((enemy, distance)) = is_free.then(|| field.closest_visible(id, field.table.size.length(), false)).flatten() else { return };
+        let Some((enemy, distance)) =
+            is_free.then(|| field.closest_visible(id, field.table.size.length(), false)).flatten()
+        else {
+            return;
+        };
         match field.charge_within(id, enemy, field.charge_pace(id) * speed) {
             Some(charge) => self.charge(charge, false),
             None => {
@@ -76,7 +84,12 @@ impl Game<'_, '_> {
         match roll {
             1 => {}
             2 => {
-                let edges = [(rect.centre.x, -Vec2::X), (size.x - rect.centre.x, Vec2::X), (rect.centre.y, -Vec2::Y), (size.y - rect.centre.y, Vec2::Y)];
+                let edges = [
+                    (rect.centre.x, -Vec2::X),
+                    (size.x - rect.centre.x, Vec2::X),
+                    (rect.centre.y, -Vec2::Y),
+                    (size.y - rect.centre.y, Vec2::Y),
+                ];
                 let nearest = edges.into_iter().min_by(|a, b| a.0.total_cmp(&b.0));
                 self.stray(id.into(), nearest.map_or(vec2(0.0, 1.0), |edge| edge.1), pace);
             }
@@ -95,8 +108,13 @@ impl Game<'_, '_> {
     /// At the closest unit in sight, friend or foe.
     fn throw_something(&mut self, id: UnitId) {
         let (field, range) = (&self.field, THROW_STEP * self.dice.mishaps.d6() as f32);
-        let Some((target, _)) = field.closest_that(id, field.on_table - id, range, |other| field.sees(id, other, false)) else { return };
-        let aim = Aim::new(field.cover_from_shots(target, field[id].rect.centre, false), field.armour(target), field.weather);
+        let Some((target, _)) =
+            field.closest_that(id, field.on_table - id, range, |other| field.sees(id, other, false))
+        else {
+            return;
+        };
+        let aim =
+            Aim::new(field.cover_from_shots(target, field[id].rect.centre, false), field.armour(target), field.weather);
         let volley = Volley::of_spell(field.rules, THROWN_ATTACKS, aim, false);
         self.fire(volley, field[id].rect, None, target);
     }

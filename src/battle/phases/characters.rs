@@ -16,7 +16,8 @@ impl Game<'_, '_> {
             if field[id].status != Status::OnTable || field[id].joined.is_some_and(|unit| field.engaged.has(unit)) {
                 continue;
             }
-            let destination = self.combat_to_join(id).map(Destination::Join).or_else(|| self.generals[side].post(&self.field, id));
+            let destination =
+                self.combat_to_join(id).map(Destination::Join).or_else(|| self.generals[side].post(&self.field, id));
             if let Some(destination) = destination {
                 self.go(id, destination, self.field.character_pace(id));
             }
@@ -27,7 +28,10 @@ impl Game<'_, '_> {
     fn combat_to_join(&self, id: CharacterId) -> Option<UnitId> {
         let (field, range) = (&self.field, self.field.commander(id).personality.joins_within? as f32);
         let fighting = (field.troops(field[id].side) & field.engaged).those(|unit| field.may_join(id, unit));
-        fighting.least(|unit| field[unit].rect.distance_to(field[id].at)).filter(|found| found.1 <= range).map(|found| found.0)
+        fighting
+            .least(|unit| field[unit].rect.distance_to(field[id].at))
+            .filter(|found| found.1 <= range)
+            .map(|found| found.0)
     }
 
     /// Returns whether he could get there.
@@ -36,7 +40,9 @@ impl Game<'_, '_> {
         let is_allowed = match destination {
             Destination::Point(to) => from.distance(to) <= pace + 0.001 && field.can_stand(id, to),
             Destination::Join(unit) => {
-                field.may_join(id, unit) && !field.commander(id).personality.never_joins && field[unit].rect.distance_to(from) <= pace
+                field.may_join(id, unit)
+                    && !field.commander(id).personality.never_joins
+                    && field[unit].rect.distance_to(from) <= pace
             }
         };
         if is_allowed {
@@ -57,14 +63,21 @@ impl Game<'_, '_> {
     /// He must join a friendly unit nearby, or die. He takes one that is not in combat if he can.
     pub fn flee(&mut self, id: CharacterId) {
         let (field, side, at) = (&self.field, self.field[id].side, self.field[id].at);
-        let range = if field.is_tired(id) { field.rules.activities.oration_flight } else { field.rules.battle.flight } as f32;
-        let near = field.troops(side).those(|unit| field[unit].rect.distance_to(at) <= range && field.may_join(id, unit));
-        let refuge = near.least(|unit| field[unit].rect.distance_to(at) + if field.engaged.has(unit) { range } else { 0.0 });
+        let range =
+            if field.is_tired(id) { field.rules.activities.oration_flight } else { field.rules.battle.flight } as f32;
+        let near =
+            field.troops(side).those(|unit| field[unit].rect.distance_to(at) <= range && field.may_join(id, unit));
+        let refuge =
+            near.least(|unit| field[unit].rect.distance_to(at) + if field.engaged.has(unit) { range } else { 0.0 });
         let is_cursed = field.hosts[side].has_angered_gods && id == field.general(side);
         match refuge.filter(|_| !is_cursed || !gods_strike(&field.rules.activities, 1, &mut self.dice.mishaps)) {
             Some((unit, _)) => self.place_character(id, Destination::Join(unit)),
             None => {
-                self.note(|field| Event { kind: EventKind::Destroyed, units: vec![field.log_id(id)], ..Event::default() });
+                self.note(|field| Event {
+                    kind: EventKind::Destroyed,
+                    units: vec![field.log_id(id)],
+                    ..Event::default()
+                });
                 (self.field[id].status, self.field[id].joined) = (Status::Destroyed, None);
             }
         }
@@ -73,7 +86,9 @@ impl Game<'_, '_> {
     /// A character flees from a unit that has gone where his mount cannot.
     pub fn unseat_riders(&mut self, unit: UnitId) {
         for id in self.field.hosts[self.field[unit].side].characters.clone().map(CharacterId) {
-            if self.field[id].joined == Some(unit) && !self.field[unit].pieces.and(self.field.ground_barred_to(id)).is_empty() {
+            if self.field[id].joined == Some(unit)
+                && !self.field[unit].pieces.and(self.field.ground_barred_to(id)).is_empty()
+            {
                 self.flee(id);
             }
         }

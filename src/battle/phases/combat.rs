@@ -73,18 +73,25 @@ impl Game<'_, '_> {
 
     fn fight_round(&mut self, fighters: UnitSet) {
         let mut links: ArrayVec<SupportLink, MOST_UNITS> = ArrayVec::new();
-        self.field.each_support(fighters, |link| drop(links.try_push(link)));
+        self.field.each_support(fighters, |link| _ = links.try_push(link));
         let edition = self.field.rules.edition();
-        let supporters = if edition.is_revolution() { links.iter().map(|link| link.giver).collect::<UnitSet>() - fighters } else { UnitSet::EMPTY };
+        let supporters = if edition.is_revolution() {
+            links.iter().map(|link| link.giver).collect::<UnitSet>() - fighters
+        } else {
+            UnitSet::EMPTY
+        };
         let place = self.field[fighters.first().expect("an engagement has units")].rect;
         let mut scores = self.exchange_blows(fighters);
 
         let is_there = |id: UnitId, stand| self.field.on_table.has(id) && self.field[id].rect.contains(stand);
-        for link in links.iter().filter(|link| !edition.support_after_casualties || (is_there(link.giver, link.from) && is_there(link.taker, link.to))) {
+        for link in links.iter().filter(|link| {
+            !edition.support_after_casualties || (is_there(link.giver, link.from) && is_there(link.taker, link.to))
+        }) {
             scores[self.field[link.giver].side].supporting_stands += 1;
         }
         for side in Side::BOTH {
-            let (own, has_fraternised) = (self.field.hosts[side].units, self.field.terms.sides[side].does(Activity::Fraternise));
+            let (own, has_fraternised) =
+                (self.field.hosts[side].units, self.field.terms.sides[side].does(Activity::Fraternise));
             scores[side].bonus = i32::from(has_fraternised) * self.field.rules.activities.fraternise_modifier;
             scores[side].units = ((fighters | supporters) & own).len() as i32;
             scores[side].is_wiped_out = (fighters & own & self.field.on_table).is_empty();
@@ -98,6 +105,7 @@ impl Game<'_, '_> {
             from: Some(corners(&place)),
             ..Event::of(EventKind::Combat, fighters & field.hosts[field.active].units)
         });
+        self.field.first_combat_turn.get_or_insert(self.field.clock.turn);
         self.settle_round(fighters, supporters, round);
     }
 
@@ -113,14 +121,20 @@ impl Game<'_, '_> {
             for Pool { target, need, attacks } in self.pools_of(id) {
                 let charms = self.field[target].charms;
                 let all_if = |charm| if charms.contains(charm) { i32::MAX } else { 0 };
-                let against = Rerolls { saves: rerolls.saves.max(all_if(Charm::WorseSaves)), failed_saves: all_if(Charm::RerollsSaves), ..rerolls };
-                let (hits, has_used_fortune) = combat::strike(attacks, need, self.field.armour(target), against, &mut self.dice.combat);
+                let against = Rerolls {
+                    saves: rerolls.saves.max(all_if(Charm::WorseSaves)),
+                    failed_saves: all_if(Charm::RerollsSaves),
+                    ..rerolls
+                };
+                let (hits, has_used_fortune) =
+                    combat::strike(attacks, need, self.field.armour(target), against, &mut self.dice.combat);
                 taken[target.index()] += hits;
                 if has_used_fortune {
                     self.field[id].item = None;
                 }
                 // A sword or a banner helps only one of a unit's pools.
-                rerolls = Rerolls { misses: if rerolls.misses == i32::MAX { i32::MAX } else { 0 }, ..Rerolls::default() };
+                rerolls =
+                    Rerolls { misses: if rerolls.misses == i32::MAX { i32::MAX } else { 0 }, ..Rerolls::default() };
             }
         }
         for id in fighters {
@@ -130,7 +144,13 @@ impl Game<'_, '_> {
             self.wound(id, hits, fight.foes);
             let unit = &mut self.field[id];
             unit.damage = combat::after_regeneration(&unit.stats, unit.damage);
-            unit.fight = FightState { rounds: fight.rounds + 1, rounds_this_phase: fight.rounds_this_phase + 1, hits_to_score: 0, first_round_dice: 0, ..fight };
+            unit.fight = FightState {
+                rounds: fight.rounds + 1,
+                rounds_this_phase: fight.rounds_this_phase + 1,
+                hits_to_score: 0,
+                first_round_dice: 0,
+                ..fight
+            };
         }
         scores
     }
@@ -157,7 +177,11 @@ impl Game<'_, '_> {
     fn rerolls_of(&self, id: UnitId) -> Rerolls {
         Rerolls {
             poor_roll: self.field[id].item == Some(Item::Fortune),
-            misses: if self.field[id].charms.contains(Charm::RerollsMisses) { i32::MAX } else { self.carried(id, Item::Cleaving) },
+            misses: if self.field[id].charms.contains(Charm::RerollsMisses) {
+                i32::MAX
+            } else {
+                self.carried(id, Item::Cleaving)
+            },
             saves: self.carried(id, Item::Destruction),
             failed_saves: 0,
         }
@@ -190,9 +214,22 @@ impl Game<'_, '_> {
         pools
     }
 
-    fn attack_of_stand(&self, id: UnitId, stats: &Stats, stand: &Rect, target: UnitId, is_flanked: bool) -> (Pool, Momentum) {
+    fn attack_of_stand(
+        &self,
+        id: UnitId,
+        stats: &Stats,
+        stand: &Rect,
+        target: UnitId,
+        is_flanked: bool,
+    ) -> (Pool, Momentum) {
         let (field, rules, unit, enemy) = (&self.field, self.field.rules, &self.field[id], &self.field[target]);
-        let nearer = |best: Rect, next: Rect| if next.centre.distance_squared(stand.centre) < best.centre.distance_squared(stand.centre) { next } else { best };
+        let nearer = |best: Rect, next: Rect| {
+            if next.centre.distance_squared(stand.centre) < best.centre.distance_squared(stand.centre) {
+                next
+            } else {
+                best
+            }
+        };
         let struck = enemy.each_stand().reduce(nearer).unwrap_or(enemy.rect);
         let mut cover = field.cover_of_stand(target, &struck, stand.centre, false);
         if enemy.fight.rounds == 0 && !enemy.fight.is_exposed && crate::battle::field::is_ahead(&struck, stand) {
@@ -203,15 +240,18 @@ impl Game<'_, '_> {
             Momentum::Pursuit(_) if !enemy.fight.has_retreated => Momentum::None,
             momentum => momentum,
         };
-        let is_feared = |enemy: UnitId| combat::fears(stats, &field.stats_now(enemy)) && field[enemy].rect.touches(stand);
+        let is_feared =
+            |enemy: UnitId| combat::fears(stats, &field.stats_now(enemy)) && field[enemy].rect.touches(stand);
         let charm = |charm| i32::from(unit.charms.contains(charm));
         let facts = StandFacts {
             momentum,
             is_first_round: unit.fight.rounds == 0,
             is_flanked,
-            is_afraid: unit.fight.foes.iter().any(is_feared) || (charm(Charm::Slowed) > 0 && !stats.has(Special::Fearless)),
+            is_afraid: unit.fight.foes.iter().any(is_feared)
+                || (charm(Charm::Slowed) > 0 && !stats.has(Special::Fearless)),
             is_confused: unit.is_confused,
-            modifier: self.slope(id, stand, target, &struck) + charm(Charm::MoreAttacks) - charm(Charm::FewerAttacks) + i32::from(unit.item == Some(Item::BattleBanner)),
+            modifier: self.slope(id, stand, target, &struck) + charm(Charm::MoreAttacks) - charm(Charm::FewerAttacks)
+                + i32::from(unit.item == Some(Item::BattleBanner)),
         };
         let attacks = combat::attacks(rules, stats, &enemy.stats, facts);
         (Pool { target, need: combat::need(rules, stats, cover, field.weather), attacks }, momentum)
@@ -240,12 +280,19 @@ impl Game<'_, '_> {
         let charm = |charm| i32::from(unit.charms.contains(charm));
         let attacks_of = |character| {
             let commander = field.commander(character);
-            commander.personality.roll_attacks(commander.character.attacks, &mut self.dice.combat) + charm(Charm::MoreAttacks) - charm(Charm::FewerAttacks)
+            commander.personality.roll_attacks(commander.character.attacks, &mut self.dice.combat)
+                + charm(Charm::MoreAttacks)
+                - charm(Charm::FewerAttacks)
         };
         let from_character = field.joined_to(id).map(attacks_of).max().unwrap_or(0).max(0);
         let has_feasted = has_charged && field.terms.sides[unit.side].does(Activity::Supper);
-        let from_swords = self.carried(id, Item::Might) + if unit.fight.rounds == 0 { self.carried(id, Item::Fate) } else { 0 };
+        let from_swords =
+            self.carried(id, Item::Might) + if unit.fight.rounds == 0 { self.carried(id, Item::Fate) } else { 0 };
         let from_spells = charm(Charm::OneMoreDie) + 2 * charm(Charm::Bear) + unit.fight.extra_dice;
-        from_character + from_swords + from_spells + unit.fight.first_round_dice + i32::from(has_feasted) * field.rules.activities.supper_attacks
+        from_character
+            + from_swords
+            + from_spells
+            + unit.fight.first_round_dice
+            + i32::from(has_feasted) * field.rules.activities.supper_attacks
     }
 }

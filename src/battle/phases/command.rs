@@ -39,7 +39,9 @@ impl Game<'_, '_> {
         match initiative {
             Initiative::Charge(charge) => {
                 let id = charge.step.unit;
-                let is_allowed = field[id].side == field.active && charge.step.pace <= field.charge_pace(id) && field.initiative_target(id) == Some(charge.target);
+                let is_allowed = field[id].side == field.active
+                    && charge.step.pace <= field.charge_pace(id)
+                    && field.initiative_target(id) == Some(charge.target);
                 let Some(charge) = is_allowed.then(|| field.confirmed(charge)).flatten() else { return false };
                 self.note(|_| Event { name: Some("charge".into()), ..Event::of(EventKind::Initiative, id) });
                 self.charge(charge, true);
@@ -47,7 +49,11 @@ impl Game<'_, '_> {
             Initiative::Evade(id) => {
                 let enemy = field.enemy_to_evade(id).filter(|_| field[id].side == field.active);
                 let Some(march) = enemy.and_then(|enemy| field.evade(id, enemy)) else { return false };
-                let is_passed = |friend: UnitId| field[id].lanes_to(march.steps()[0].to).any(|(from, to)| field[friend].rect.is_crossed(from, to, 0.0));
+                let is_passed = |friend: UnitId| {
+                    field[id]
+                        .lanes_to(march.steps()[0].to)
+                        .any(|(from, to)| field[friend].rect.is_crossed(from, to, 0.0))
+                };
                 let passed = (field.troops(field.active) - id).those(is_passed);
                 self.note(|_| Event { name: Some("evade".into()), ..Event::of(EventKind::Initiative, id) });
                 self.march(&march, EventKind::Evade);
@@ -72,14 +78,20 @@ impl Game<'_, '_> {
     fn home_back(&mut self, id: UnitId) {
         let (field, rect) = (&self.field, self.field[id].rect);
         let places = field.leaders(field.active).map(|character| field[character].at);
-        let Some(home) = places.reduce(|best, next| if rect.distance_to(next) < rect.distance_to(best) { next } else { best }) else { return };
+        let Some(home) =
+            places.reduce(|best, next| if rect.distance_to(next) < rect.distance_to(best) { next } else { best })
+        else {
+            return;
+        };
         let distance = rect.distance_to(home);
         if distance <= field.rules.orders.near_reach as f32 || !self.generals[field.active].homes_back(field, id) {
             return;
         }
         let most = HOMING_STEP * self.dice.mishaps.d6() as f32;
         let heading = direction(home - rect.centre, -rect.facing) * most.min(distance - 5.0);
-        let flight = [1.0, 0.8, 0.6].into_iter().find_map(|share| field.walk_within(id, field[id].pose().moved(heading * share), most));
+        let flight = [1.0, 0.8, 0.6]
+            .into_iter()
+            .find_map(|share| field.walk_within(id, field[id].pose().moved(heading * share), most));
         if let Some(march) = flight {
             self.march(&march, EventKind::Move);
         }

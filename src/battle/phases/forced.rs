@@ -58,9 +58,14 @@ impl Game<'_, '_> {
         if to_edge < distance {
             stop = (to_edge, Some(Obstacle::TableEdge));
         }
-        for other in field.near_line(rect.centre, rect.centre + heading * distance, rect.radius() + 2.0 * STANDOFF) - id {
+        for other in field.near_line(rect.centre, rect.centre + heading * distance, rect.radius() + 2.0 * STANDOFF) - id
+        {
             let is_shunned = field[other].side != field[id].side || field.engaged.has(other);
-            let berth = field[other].rect.grown(if is_shunned { STANDOFF.min(rect.gap(&field[other].rect).max(0.0)) } else { 0.0 });
+            let berth = field[other].rect.grown(if is_shunned {
+                STANDOFF.min(rect.gap(&field[other].rect).max(0.0))
+            } else {
+                0.0
+            });
             if let Some(room) = rect.slide_to(heading, &berth).filter(|&room| room < stop.0) {
                 stop = (room, Some(Obstacle::Unit(other)));
             }
@@ -73,7 +78,11 @@ impl Game<'_, '_> {
         let mut moved = UnitSet::EMPTY;
         loop {
             match self.room_to_slide(id, heading, distance) {
-                (room, Some(Obstacle::Unit(other))) if !moved.has(other) && self.make_way(other, id, heading, distance - room, depth) => moved.add(other),
+                (room, Some(Obstacle::Unit(other)))
+                    if !moved.has(other) && self.make_way(other, id, heading, distance - room, depth) =>
+                {
+                    moved.add(other)
+                }
                 stop => return stop,
             }
         }
@@ -82,7 +91,9 @@ impl Game<'_, '_> {
     /// Moves a friend back with the unit that is pushed into it, if it can go that far. Each may be confused.
     fn make_way(&mut self, friend: UnitId, pusher: UnitId, heading: Vec2, distance: f32, depth: u32) -> bool {
         let (field, distance) = (&self.field, distance + 0.02);
-        let is_free = field[friend].side == field[pusher].side && !field.engaged.has(friend) && distance <= field.full_pace(friend);
+        let is_free = field[friend].side == field[pusher].side
+            && !field.engaged.has(friend)
+            && distance <= field.full_pace(friend);
         if !is_free || depth >= LONGEST_CHAIN || self.clear_the_way(friend, heading, distance, depth + 1).1.is_some() {
             return false;
         }
@@ -151,7 +162,9 @@ impl Game<'_, '_> {
         let is_off = to_edge < distance && !self.field[id].has_just_arrived;
         let distance = distance.min(to_edge);
         for friend in self.friends_behind(id, heading, distance) {
-            if let Some(room) = self.field[id].rect.slide_to(heading, &self.field[friend].rect).filter(|&room| room < distance) {
+            if let Some(room) =
+                self.field[id].rect.slide_to(heading, &self.field[friend].rect).filter(|&room| room < distance)
+            {
                 self.make_way(friend, id, heading, distance - room, 0);
             }
         }
@@ -171,13 +184,17 @@ impl Game<'_, '_> {
 
     fn friends_behind(&self, id: UnitId, heading: Vec2, distance: f32) -> UnitSet {
         let (field, rect) = (&self.field, &self.field[id].rect);
-        (field.near_line(rect.centre, rect.centre + heading * distance, rect.radius()) & field.troops(field[id].side)) - field.engaged - id
+        (field.near_line(rect.centre, rect.centre + heading * distance, rect.radius()) & field.troops(field[id].side))
+            - field.engaged
+            - id
     }
 
     /// The longest run of a unit's stands whose way is clear. A unit cannot be split, so any others are lost.
     fn stands_that_get_away(&self, id: UnitId, heading: Vec2, distance: f32, victors: UnitSet) -> std::ops::Range<i32> {
         let (field, unit) = (&self.field, &self.field[id]);
-        let others = field.near_line(unit.rect.centre, unit.rect.centre + heading * distance, unit.rect.radius() + 2.0 * TOUCH) - id;
+        let others =
+            field.near_line(unit.rect.centre, unit.rect.centre + heading * distance, unit.rect.radius() + 2.0 * TOUCH)
+                - id;
         let is_clear = |stand: Rect| {
             let is_in_the_way = |other: UnitId| {
                 // An enemy from outside the combat need only be touched.

@@ -30,8 +30,15 @@ impl Game<'_, '_> {
         let side = self.field.active;
         for wizard in self.field.hosts[side].characters.clone().map(CharacterId) {
             let mut tries = if self.field[wizard].spec.casts() { self.field.scenario.flux.tries } else { 0 };
-            while tries > 0 && self.field[wizard].status == Status::OnTable && self.field[wizard].casting_modifier > BURNT_OUT {
-                let Some(cast) = self.generals[side].spell(&self.field, wizard).filter(|&cast| self.field.may_cast(wizard, cast)) else { break };
+            while tries > 0
+                && self.field[wizard].status == Status::OnTable
+                && self.field[wizard].casting_modifier > BURNT_OUT
+            {
+                let Some(cast) =
+                    self.generals[side].spell(&self.field, wizard).filter(|&cast| self.field.may_cast(wizard, cast))
+                else {
+                    break;
+                };
                 let has_worked = self.try_to_cast(wizard, cast);
                 tries -= i32::from(!(has_worked && self.field[wizard].spend_item(Item::Rod)));
             }
@@ -67,7 +74,8 @@ impl Game<'_, '_> {
 
     /// Returns how many times the spell is cast: twice only under unstable magic.
     fn roll_to_cast(&mut self, id: CharacterId, spell: &Spell) -> i32 {
-        let (rules, flux, is_unstable) = (self.field.rules, self.field.scenario.flux, self.field.scenario.has_unstable_magic);
+        let (rules, flux, is_unstable) =
+            (self.field.rules, self.field.scenario.flux, self.field.scenario.has_unstable_magic);
         let own_bonus = self.field.commander(id).personality.spell_modifier;
         let (wizard, dice) = (&mut self.field[id], &mut self.dice.magic);
         if wizard.spend_item(Item::Ring) {
@@ -77,17 +85,21 @@ impl Game<'_, '_> {
         let bonus = boost + if own_bonus != 0 && std::mem::take(&mut wizard.has_bonus) { own_bonus } else { 0 };
         // A 1 always fails and a 6 always works, unless magic is in flux.
         let need = (spell.need - bonus - wizard.casting_modifier).clamp(2, 6) - flux.modifier;
-        let times = match is_unstable.then(|| UNSTABLE_MAGIC[effects::unstable_magic(rules, need.min(6), dice) as usize]) {
-            Some("backlash") => {
-                wizard.casting_modifier = BURNT_OUT;
-                return 0;
-            }
-            Some("doubled") => 2,
-            Some(result) => i32::from(result == "cast"),
-            None => i32::from(casts(rules, need.max(2), dice)),
-        };
+        let times =
+            match is_unstable.then(|| UNSTABLE_MAGIC[effects::unstable_magic(rules, need.min(6), dice) as usize]) {
+                Some("backlash") => {
+                    wizard.casting_modifier = BURNT_OUT;
+                    return 0;
+                }
+                Some("doubled") => 2,
+                Some(result) => i32::from(result == "cast"),
+                None => i32::from(casts(rules, need.max(2), dice)),
+            };
         // Of the failing faces, all but the 1 may be rolled again.
-        let may_recast = times == 0 && wizard.spec.has(Special::Recast) && flux.modifier <= 0 && dice.total(1, (need - 1).clamp(1, 6)) > 1;
+        let may_recast = times == 0
+            && wizard.spec.has(Special::Recast)
+            && flux.modifier <= 0
+            && dice.total(1, (need - 1).clamp(1, 6)) > 1;
         let times = if may_recast { i32::from(casts(rules, need + i32::from(is_unstable), dice)) } else { times };
         if times == 0 {
             self.bind(id);
@@ -97,7 +109,8 @@ impl Game<'_, '_> {
 
     /// An enemy's Staff of Spellbinding may hamper a wizard who has failed.
     fn bind(&mut self, id: CharacterId) {
-        let holder = self.field.leaders(self.field[id].side.other()).find(|&enemy| self.field[enemy].item == Some(Item::Staff));
+        let holder =
+            self.field.leaders(self.field[id].side.other()).find(|&enemy| self.field[enemy].item == Some(Item::Staff));
         if let Some(holder) = holder.filter(|_| self.dice.magic.passes(DISPEL_NEED)) {
             self.field[holder].item = None;
             self.field[id].casting_modifier -= 1;
@@ -107,7 +120,9 @@ impl Game<'_, '_> {
     /// A Scroll of Dispelling is spent on the first spell that nothing else stops.
     fn dispel(&mut self, wizard: CharacterId) -> bool {
         let (field, mut enemies) = (&self.field, self.field.leaders(self.field[wizard].side.other()));
-        let is_warding = |enemy: CharacterId| field[enemy].spec.has(Special::Dispel) && field[enemy].at.distance(field[wizard].at) <= DISPEL_RANGE;
+        let is_warding = |enemy: CharacterId| {
+            field[enemy].spec.has(Special::Dispel) && field[enemy].at.distance(field[wizard].at) <= DISPEL_RANGE
+        };
         if enemies.clone().any(is_warding) && self.dice.magic.passes(DISPEL_NEED) {
             return true;
         }
@@ -126,7 +141,9 @@ impl Game<'_, '_> {
             self.field[target].spells_taken |= 1 << cast.spell;
             match spell.kind {
                 SpellKind::Charm => self.field[target].charms.extend(spell.charm),
-                SpellKind::Bolt | SpellKind::Line | SpellKind::Blast | SpellKind::Strike => self.smite(wizard, spell, target),
+                SpellKind::Bolt | SpellKind::Line | SpellKind::Blast | SpellKind::Strike => {
+                    self.smite(wizard, spell, target)
+                }
                 SpellKind::Move => self.move_by_spell(target),
                 SpellKind::Gloom => self.field[wizard].spreads_gloom = true,
                 SpellKind::Summon => self.summon(target),
@@ -149,7 +166,11 @@ impl Game<'_, '_> {
     fn smite(&mut self, wizard: CharacterId, spell: &Spell, target: UnitId) {
         let (field, at) = (&self.field, self.field[wizard].at);
         let is_missile = matches!(spell.kind, SpellKind::Bolt | SpellKind::Line);
-        let cover = if spell.kind == SpellKind::Strike { Cover::none(field.rules) } else { field.cover_from_shots(target, at, false) };
+        let cover = if spell.kind == SpellKind::Strike {
+            Cover::none(field.rules)
+        } else {
+            field.cover_from_shots(target, at, false)
+        };
         let aim = Aim::new(cover, if spell.ignores_armour { UNREACHABLE } else { field.armour(target) }, field.weather);
         let shots = spell.dice.filter(|&dice| dice > 0).unwrap_or_else(|| self.dice.magic.total(1, 3));
         let from = Rect { centre: at, facing: Vec2::Y, half: Vec2::splat(0.5) };
@@ -164,14 +185,19 @@ impl Game<'_, '_> {
     /// Raises a unit against whichever edge of an engaged enemy has room.
     fn summon(&mut self, enemy: UnitId) {
         let (field, side) = (&self.field, self.field.active);
-        let is_spare = |&id: &UnitId| field[id].spec.is_summoned && matches!(field[id].status, Status::Waiting | Status::Destroyed);
+        let is_spare = |&id: &UnitId| {
+            field[id].spec.is_summoned && matches!(field[id].status, Status::Waiting | Status::Destroyed)
+        };
         let Some(id) = field.hosts[side].units.iter().find(is_spare) else { return };
         let (target, mut raised) = (field[enemy].rect, Unit::new(field[id].spec, side));
         for way in [target.right(), -target.right(), -target.facing, target.facing] {
             raised.rect.centre = target.centre + way * 30.0;
             self.field[id] = raised.clone();
             let (_, places) = self.field.places_against(id, enemy);
-            if let Some(pose) = places.into_iter().find(|&pose| self.field.enemies_touched_at(id, pose).is_some_and(|touched| touched.has(enemy))) {
+            if let Some(pose) = places
+                .into_iter()
+                .find(|&pose| self.field.enemies_touched_at(id, pose).is_some_and(|touched| touched.has(enemy)))
+            {
                 self.field.put(id, pose);
                 self.field[id].fight.momentum = Momentum::None;
                 self.field.review_engaged(id.into());

@@ -21,7 +21,12 @@ impl Game<'_, '_> {
     pub fn shift(&mut self, id: UnitId, to: Pose, kind: EventKind, target: Option<UnitId>) {
         self.note(|field| {
             let (from, to) = (corners(&field[id].rect), corners(&field[id].rect_at(to)));
-            Event { from: Some(from), to: Some(to), targets: target.map(ids).unwrap_or_default(), ..Event::of(kind, id) }
+            Event {
+                from: Some(from),
+                to: Some(to),
+                targets: target.map(ids).unwrap_or_default(),
+                ..Event::of(kind, id)
+            }
         });
         self.field.put(id, to);
         let unit = &mut self.field[id];
@@ -55,7 +60,10 @@ impl Game<'_, '_> {
 
     /// Characters stay where they are when their unit moves in the Command phase.
     fn leave_characters(&mut self, id: UnitId) {
-        self.field.characters.iter_mut().for_each(|character| drop(character.joined.take_if(|unit| *unit == id)));
+        self.field
+            .characters
+            .iter_mut()
+            .for_each(|character| character.joined = character.joined.filter(|unit| *unit != id));
     }
 
     pub fn march(&mut self, march: &March, kind: EventKind) {
@@ -69,7 +77,8 @@ impl Game<'_, '_> {
     /// A charge in the Command phase or by a spell. `may_be_supported` is for Revolution's supporting charge.
     pub fn charge(&mut self, charge: Charge, may_be_supported: bool) {
         let id = charge.step.unit;
-        let follower = (may_be_supported && self.field.rules.edition().is_revolution()).then(|| self.follower_of(id)).flatten();
+        let follower =
+            (may_be_supported && self.field.rules.edition().is_revolution()).then(|| self.follower_of(id)).flatten();
         self.leave_characters(id);
         self.field[id].turn.is_done = true;
         self.make_contact(charge, EventKind::Charge, Momentum::Charge);
@@ -87,9 +96,12 @@ impl Game<'_, '_> {
         let has_support = |unit: UnitId| crate::game::tabletop::combat::has_support(&field[unit].stats);
         let is_behind = |&other: &UnitId| {
             let place = field.support_pose(other, id);
-            has_support(other) && field[other].rect.centre.distance(place.centre) < 2.5 && field[other].rect.facing.dot(place.facing) > 0.99
+            has_support(other)
+                && field[other].rect.centre.distance(place.centre) < 2.5
+                && field[other].rect.facing.dot(place.facing) > 0.99
         };
-        let free = has_support(id).then(|| field.orderable(field.touching(&field[id].rect, field.troops(field[id].side) - id)))?;
+        let free = has_support(id)
+            .then(|| field.orderable(field.touching(&field[id].rect, field.troops(field[id].side) - id)))?;
         free.iter().find(is_behind)
     }
 
@@ -116,8 +128,10 @@ impl Game<'_, '_> {
         let is_in_the_way = |&character: &CharacterId| {
             let at = field[character].at;
             let is_passed = |reach: f32, (from, to)| to_segment_squared(at, from, to) <= reach * reach;
-            let may_be = is_passed(landing.radius() + unit.rect.radius(), (unit.rect.centre, to.centre)) && field[character].joined.is_none();
-            let is_crossed = || !unit.stats.flies() && unit.lanes_to(to).any(|lane| is_passed(CHARACTER_RADIUS + HALF_STAND, lane));
+            let may_be = is_passed(landing.radius() + unit.rect.radius(), (unit.rect.centre, to.centre))
+                && field[character].joined.is_none();
+            let is_crossed =
+                || !unit.stats.flies() && unit.lanes_to(to).any(|lane| is_passed(CHARACTER_RADIUS + HALF_STAND, lane));
             may_be && (landing.distance_to(at) <= CHARACTER_RADIUS || is_crossed())
         };
         field.leaders(unit.side.other()).filter(is_in_the_way).map(|character| 1 << character.0).sum()
@@ -129,7 +143,11 @@ impl Game<'_, '_> {
             let Some(hazard) = piece.ground.hazard.filter(|_| self.field.on_table.has(id)) else { continue };
             let (name, is_trap) = (piece.id, hazard.dummies > 0);
             let harm = hazard.cross(unit.stands, &self.field.stats_now(id), &mut self.dice.mishaps);
-            self.note(|_| Event { name: Some(format!("cross the {name}")), amount: Some(harm.hits), ..Event::of(EventKind::Note, id) });
+            self.note(|_| Event {
+                name: Some(format!("cross the {name}")),
+                amount: Some(harm.hits),
+                ..Event::of(EventKind::Note, id)
+            });
             self.field[id].fight.hits_to_score += harm.hits.min(self.field.hits_left(id));
             self.wound(id, harm.hits, UnitSet::EMPTY);
             if harm.confused {
@@ -158,7 +176,10 @@ impl Game<'_, '_> {
     }
 
     fn pick_up_counters(&mut self, id: UnitId) {
-        if self.field.scenario.counters.is_empty() || !self.field.wants_counters(self.field[id].side) || !self.field.on_table.has(id) {
+        if self.field.scenario.counters.is_empty()
+            || !self.field.wants_counters(self.field[id].side)
+            || !self.field.on_table.has(id)
+        {
             return;
         }
         let (rect, mut has_found) = (self.field[id].rect, false);
@@ -181,6 +202,7 @@ impl Game<'_, '_> {
 
     /// Whether a unit must follow up a beaten enemy.
     pub fn is_relentless(&self, id: UnitId, enemy: UnitId) -> bool {
-        self.field[id].has(Special::Relentless) || (self.field[id].has(Special::EagerUnholy) && self.field.must_charge(id, enemy))
+        self.field[id].has(Special::Relentless)
+            || (self.field[id].has(Special::EagerUnholy) && self.field.must_charge(id, enemy))
     }
 }

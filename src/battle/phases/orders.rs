@@ -34,7 +34,9 @@ impl Game<'_, '_> {
                 self.field[last.character].has_finished = true;
             }
             let field = &self.field;
-            let is_allowed = field[character].side == side && field.can_give_orders(character) && field.orderable(units & field.troops(side)) == units;
+            let is_allowed = field[character].side == side
+                && field.can_give_orders(character)
+                && field.orderable(units & field.troops(side)) == units;
             if !is_allowed || !field.is_brigade(units) {
                 return;
             }
@@ -71,8 +73,12 @@ impl Game<'_, '_> {
         match order {
             Order::Passed => self.manoeuvre(units, false),
             Order::Blundered => self.blunder(character, units),
-            Order::Failed if units.iter().all(|id| self.field[id].has(Special::IsGiant)) => units.iter().for_each(|id| self.run_wild(id)),
-            Order::Failed if self.field.rules.edition().is_revolution() && is_first && roll < DOUBLE_SIX => self.manoeuvre(units, true),
+            Order::Failed if units.iter().all(|id| self.field[id].has(Special::IsGiant)) => {
+                units.iter().for_each(|id| self.run_wild(id))
+            }
+            Order::Failed if self.field.rules.edition().is_revolution() && is_first && roll < DOUBLE_SIX => {
+                self.manoeuvre(units, true)
+            }
             Order::Failed => {}
         }
         if order != Order::Passed {
@@ -92,7 +98,10 @@ impl Game<'_, '_> {
     fn call_on_boosts(&mut self, id: CharacterId) {
         let is_time = self.field.clock.turn >= 2;
         let character = &mut self.field[id];
-        if is_time && character.orders_given == 0 && (character.spend_item(Item::Helm) || character.spend(Special::Rally)) {
+        if is_time
+            && character.orders_given == 0
+            && (character.spend_item(Item::Helm) || character.spend(Special::Rally))
+        {
             character.turn_modifier = 1;
         }
     }
@@ -117,14 +126,20 @@ impl Game<'_, '_> {
     fn roll_with_rerolls(&mut self, choice: OrderChoice, mut test: OrderTest) -> (Order, i32) {
         let (side, id) = (self.field.active, choice.character);
         // A once-a-game bonus is used as soon as it helps.
-        let helped = self.field.commander(id).test(self.field.rules, test.need + self.field.commander(id).personality.once_modifier);
+        let helped = self
+            .field
+            .commander(id)
+            .test(self.field.rules, test.need + self.field.commander(id).personality.once_modifier);
         if helped.need > test.need && std::mem::take(&mut self.field[id].has_bonus) {
             test.need = helped.need;
         }
         let (order, roll) = self.roll_order(choice, test);
         let (host, character) = (&self.field.hosts[side], &self.field[id]);
         let has_blunder_reroll = order == Order::Blundered && host.blunder_rerolls > 0;
-        let has_reroll = has_blunder_reroll || character.rerolls > 0 || host.command_rerolls > 0 || character.item == Some(Item::Orb);
+        let has_reroll = has_blunder_reroll
+            || character.rerolls > 0
+            || host.command_rerolls > 0
+            || character.item == Some(Item::Orb);
         if order == Order::Passed || !has_reroll || !self.generals[side].rerolls(&self.field, choice, test, order) {
             return (order, roll);
         }
@@ -146,7 +161,9 @@ impl Game<'_, '_> {
     fn suffer_cruelty(&mut self) {
         let id = self.field.general(self.field.active);
         let general = &mut self.field[id];
-        if general.spec.has(Special::Cruel) && general.spec.commander.character.command + general.command_modifier > LEAST_CRUEL_COMMAND {
+        if general.spec.has(Special::Cruel)
+            && general.spec.commander.character.command + general.command_modifier > LEAST_CRUEL_COMMAND
+        {
             general.command_modifier -= 1;
         }
     }
@@ -157,14 +174,23 @@ impl Game<'_, '_> {
         while !unmoved.is_empty() {
             let field = &self.field;
             match self.generals[side].manoeuvre(field, unmoved, is_halved) {
-                Some(Move::Charge(charge)) if !is_halved && unmoved.has(charge.step.unit) && charge.step.pace <= field.charge_pace(charge.step.unit) => {
+                Some(Move::Charge(charge))
+                    if !is_halved
+                        && unmoved.has(charge.step.unit)
+                        && charge.step.pace <= field.charge_pace(charge.step.unit) =>
+                {
                     let Some(charge) = field.confirmed(charge) else { return };
                     self.charge(charge, true);
                 }
                 Some(Move::March(march)) if field.is_current(&march) && (march.units() - unmoved).is_empty() => {
-                    let is_within_pace = march.steps().iter().all(|step| step.length <= field.pace(step.unit, is_halved) + 0.001);
+                    let is_within_pace =
+                        march.steps().iter().all(|step| step.length <= field.pace(step.unit, is_halved) + 0.001);
                     // A brigade must stay together, but for those that charge and those that come up behind them.
-                    let joins_charger = |step: &crate::battle::field::Step| !field.touching(&field[step.unit].rect_at(step.to), (units - unmoved) & field.engaged).is_empty();
+                    let joins_charger = |step: &crate::battle::field::Step| {
+                        !field
+                            .touching(&field[step.unit].rect_at(step.to), (units - unmoved) & field.engaged)
+                            .is_empty()
+                    };
                     if !is_within_pace || (march.units() != unmoved && !march.steps().iter().all(joins_charger)) {
                         return;
                     }

@@ -50,13 +50,16 @@ impl Game<'_, '_> {
             field.scenario.flux = effects::flux(field.rules, dice);
         }
         if field.scenario.has_mist {
-            field.weather.sight = field.weather.sight.map(|sight| effects::sight_in_mist(field.rules, field.clock.turn, sight, dice));
+            field.weather.sight =
+                field.weather.sight.map(|sight| effects::sight_in_mist(field.rules, field.clock.turn, sight, dice));
         }
     }
 
     fn roll_for_instability(&mut self, id: UnitId) {
         let (field, unit, is_revolution) = (&self.field, &self.field[id], self.field.rules.edition().is_revolution());
-        let is_near = |wizard: CharacterId| field[wizard].spec.casts() && unit.rect.distance_to(field[wizard].at) <= STEADYING_RANGE;
+        let is_near = |wizard: CharacterId| {
+            field[wizard].spec.casts() && unit.rect.distance_to(field[wizard].at) <= STEADYING_RANGE
+        };
         let is_steadied = is_revolution && field.leaders(unit.side).any(is_near);
         let modifier = -i32::from(unit.stands == 1 && !is_steadied);
         match self.dice.mishaps.d6() + modifier {

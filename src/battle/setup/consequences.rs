@@ -51,8 +51,13 @@ impl Game<'_, '_> {
             EffectKind::ItemLost => self.steal_item(effect),
             EffectKind::CharacterDelayed => self.delay_character(effect, effect.picks_dearest()),
             EffectKind::UnitReturned => {
-                let has_its_place = |id: UnitId| self.field[id].rect.half.x > 0.0 && self.field.has_room(id, &self.field[id].rect, id.into());
-                let Some(id) = self.pick(effect, self.field.units_with(side, Status::InReserve).those(has_its_place)) else { return };
+                let has_its_place = |id: UnitId| {
+                    self.field[id].rect.half.x > 0.0 && self.field.has_room(id, &self.field[id].rect, id.into())
+                };
+                let Some(id) = self.pick(effect, self.field.units_with(side, Status::InReserve).those(has_its_place))
+                else {
+                    return;
+                };
                 self.field.put(id, self.field[id].pose());
             }
             kind => {
@@ -78,9 +83,13 @@ impl Game<'_, '_> {
         let price = |item: Option<Item>, carried: Option<crate::battle::roster::MagicItem>| {
             item.filter(|&item| item != Item::Scroll).and(carried).map(|carried| carried.points)
         };
-        let of_units = field.hosts[effect.side].units.iter().filter_map(|id| Some((price(field[id].item, field[id].spec.item)?, id.index())));
+        let of_units = field.hosts[effect.side]
+            .units
+            .iter()
+            .filter_map(|id| Some((price(field[id].item, field[id].spec.item)?, id.index())));
         let characters = field.hosts[effect.side].characters.clone().map(CharacterId);
-        let of_characters = characters.filter_map(|id| Some((price(field[id].item, field[id].spec.item)?, field.log_id(id))));
+        let of_characters =
+            characters.filter_map(|id| Some((price(field[id].item, field[id].spec.item)?, field.log_id(id))));
         let Some((_, bearer)) = of_units.chain(of_characters).max() else {
             return self.delay_character(Consequence { kind: EffectKind::CharacterDelayed, ..effect }, false);
         };
@@ -115,21 +124,35 @@ impl Game<'_, '_> {
             self.stand_near(hero, self.field[unit].rect.centre, &zone);
         }
         if !moved.is_empty() {
-            self.note(|_| Event { units: ids(moved), ..Event::about(EventKind::Consequence, side, EffectKind::Reposition.id()) });
+            self.note(|_| Event {
+                units: ids(moved),
+                ..Event::about(EventKind::Consequence, side, EffectKind::Reposition.id())
+            });
         }
     }
 
     /// The hero of the highest Command who is with the army.
     pub fn spare_hero(&self, side: Side) -> Option<CharacterId> {
         let field = &self.field;
-        let is_spare = |&id: &CharacterId| field.commander(id).rank == Kind::Hero && matches!(field[id].status, Status::OnTable | Status::Waiting);
-        field.hosts[side].characters.clone().map(CharacterId).filter(is_spare).max_by_key(|&id| field.commander(id).character.command)
+        let is_spare = |&id: &CharacterId| {
+            field.commander(id).rank == Kind::Hero && matches!(field[id].status, Status::OnTable | Status::Waiting)
+        };
+        field.hosts[side]
+            .characters
+            .clone()
+            .map(CharacterId)
+            .filter(is_spare)
+            .max_by_key(|&id| field.commander(id).character.command)
     }
 
     /// A general who sends nobody round the flank repositions them instead.
     fn outflank(&mut self, effect: Consequence) {
         let brigade = self.send_round(effect.side, effect.times as usize, self.field.troops(effect.side));
-        if brigade.is_empty() { self.reposition(effect.side, effect.times + 1) } else { self.tell(effect, ids(brigade)) }
+        if brigade.is_empty() {
+            self.reposition(effect.side, effect.times + 1)
+        } else {
+            self.tell(effect, ids(brigade))
+        }
     }
 
     /// Takes up to `count` of these units off to come on from a flank, with a hero.

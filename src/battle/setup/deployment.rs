@@ -78,7 +78,9 @@ impl Game<'_, '_> {
     }
 
     pub fn stand_near(&mut self, id: CharacterId, wanted: Vec2, zone: &Zone) {
-        let places = |zone: &Zone| zone.places(Vec2::splat(0.5), wanted, Vec2::splat(3.0)).find(|&point| self.field.can_stand(id, point));
+        let places = |zone: &Zone| {
+            zone.places(Vec2::splat(0.5), wanted, Vec2::splat(3.0)).find(|&point| self.field.can_stand(id, point))
+        };
         let point = places(zone).or_else(|| places(&self.field.table.rect())).unwrap_or(zone.centre);
         self.place_character(id, Destination::Point(point));
     }

@@ -37,7 +37,10 @@ impl Game<'_, '_> {
         // Whoever wins the roll for an assault chooses to attack. In the others, the roles only name the table's edges.
         let chooser = rolled.get(Rolled::ChoosesRole).unwrap_or_else(|| self.dice.setup.index(2) as i32);
         self.assign_roles(Side::BOTH[chooser as usize]);
-        self.note(|field| Event { amount: Some(value(Rolled::Deployment)), ..Event::about(EventKind::Consequence, field.attacker, format!("engagement:{id}")) });
+        self.note(|field| Event {
+            amount: Some(value(Rolled::Deployment)),
+            ..Event::about(EventKind::Consequence, field.attacker, format!("engagement:{id}"))
+        });
         self.field.change_table(|pieces| pieces.iter_mut().for_each(|piece| piece.is_objective = false));
         self.field.scenario.length = Some(value(Rolled::Length));
         self.set_circumstances(generator, &rolled);
@@ -63,15 +66,21 @@ impl Game<'_, '_> {
         let (rules, found) = (self.field.rules, rolled.get(Rolled::Circumstances).unwrap_or(0));
         let has = |id| generator.has(found, id);
         let scenario = &mut self.field.scenario;
-        (scenario.has_foreboding, scenario.has_plague, scenario.has_motivation) = (has("foreboding"), has("plague"), has("motivation"));
+        (scenario.has_foreboding, scenario.has_plague, scenario.has_motivation) =
+            (has("foreboding"), has("plague"), has("motivation"));
         (scenario.has_flux, scenario.has_unstable_magic) = (has("magical-flux"), has("unstable-magic"));
-        scenario.lacks_neutral_troops = ["ancient-battlefield", "local-population", "warp-instability"].into_iter().any(has);
+        scenario.lacks_neutral_troops =
+            ["ancient-battlefield", "local-population", "warp-instability"].into_iter().any(has);
         let weather = rolled.get(Rolled::Weather).map(|row| rules.scenario.weather.name(row));
         if let Some((id, weather)) = weather.and_then(|id| rules.weather.get_key_value(id)) {
             (scenario.has_mist, scenario.has_lightning) = (id == "clogging-mist", id == "thunderstorm");
             self.field.weather = *weather;
         }
-        let names = generator.circumstances.iter().filter(|known| known.1 & found != 0 && known.0 != "weather").map(|known| known.0.as_str());
+        let names = generator
+            .circumstances
+            .iter()
+            .filter(|known| known.1 & found != 0 && known.0 != "weather")
+            .map(|known| known.0.as_str());
         for name in names.chain(weather) {
             self.note(|field| Event::about(EventKind::Consequence, field.attacker, format!("circumstance:{name}")));
         }
@@ -89,8 +98,11 @@ impl Game<'_, '_> {
             Some(_) => numbers.game_ending.iter().any(|id| id == goal.id()) && dice.passes(numbers.game_ending_need),
             None => rolled.get(Rolled::GameEnding(side)).is_some(),
         };
-        let counters = rolled.get(Rolled::Counters(side)).unwrap_or_else(|| dice.total(1, numbers.counters_sides) + numbers.counters_extra);
-        let quarry = self.field.characters_with(side.other(), Status::Waiting).last().filter(|_| goal == Goal::Vengeance);
+        let counters = rolled
+            .get(Rolled::Counters(side))
+            .unwrap_or_else(|| dice.total(1, numbers.counters_sides) + numbers.counters_extra);
+        let quarry =
+            self.field.characters_with(side.other(), Status::Waiting).last().filter(|_| goal == Goal::Vengeance);
         self.field.hosts[side].mission = Mission { goal: Some(goal), ends_game, quarry, is_achieved: false };
         if goal == Goal::Capture {
             self.field.scenario.marker = Some(self.field.table.size * 0.5);
@@ -101,15 +113,21 @@ impl Game<'_, '_> {
                 self.field.scenario.counters.push(Counter::Lying(at));
             }
         }
-        self.note(|_| Event { passed: Some(ends_game), ..Event::about(EventKind::Consequence, side, format!("objective:{}", goal.id())) });
+        self.note(|_| Event {
+            passed: Some(ends_game),
+            ..Event::about(EventKind::Consequence, side, format!("objective:{}", goal.id()))
+        });
     }
 
     /// The side with fewer units finishes deploying first, which adds 1 to its roll. The winner takes the first turn.
     fn roll_for_first_turn(&mut self, attacker_dice: Option<i32>) {
         let attacker = self.field.attacker;
-        let [own, other] = [attacker, attacker.other()].map(|side| self.field.units_with(side, Status::Waiting).len() as i32);
+        let [own, other] =
+            [attacker, attacker.other()].map(|side| self.field.units_with(side, Status::Waiting).len() as i32);
         let bonus = if attacker_dice.is_some() { 0 } else { (other - own).signum() };
-        let loser = std::iter::repeat_with(|| roll_off(attacker_dice.unwrap_or(1), bonus, &mut self.dice.setup)).flatten().next();
+        let loser = std::iter::repeat_with(|| roll_off(attacker_dice.unwrap_or(1), bonus, &mut self.dice.setup))
+            .flatten()
+            .next();
         let first = if loser == Some(0) { attacker } else { attacker.other() };
         (self.field.first, self.field.active) = (first, first);
     }
@@ -129,14 +147,19 @@ impl Game<'_, '_> {
             (Engagement::Meeting, _) => strip(30.0, 25.0),
             (Engagement::Assault, _) if is_attacker => strip(size.x, size.y / 6.0),
             (Engagement::Assault, 0) => strip(size.x / 2.0, size.y / 3.0),
-            (Engagement::Assault, 1) => strip(size.x / 2.0, size.y / 3.0).moved(self.field.hosts[side].forward * size.y / 6.0),
+            (Engagement::Assault, 1) => {
+                strip(size.x / 2.0, size.y / 3.0).moved(self.field.hosts[side].forward * size.y / 6.0)
+            }
             (Engagement::Assault, _) => strip(size.x, size.y / 2.0),
         }
     }
 
     /// The fastest quarter of an army, or the slowest.
     fn guard(&self, side: Side, is_vanguard: bool) -> UnitSet {
-        let (terms, mut units) = (&self.field.terms.sides[side], self.field.units_with(side, Status::Waiting).iter().collect::<Vec<UnitId>>());
+        let (terms, mut units) = (
+            &self.field.terms.sides[side],
+            self.field.units_with(side, Status::Waiting).iter().collect::<Vec<UnitId>>(),
+        );
         let sign = if is_vanguard { -1 } else { 1 };
         units.retain(|&id| self.field.full_pace(id) > 10.0);
         units.sort_by_key(|&id| (sign * self.field.full_pace(id) as i32, self.field[id].spec.points));
@@ -154,7 +177,9 @@ impl Game<'_, '_> {
             vanguards[side] = self.guard(side, true);
             let is_assailant = engagement == Engagement::Assault && side == attacker;
             if engagement != Engagement::Pitched && !is_assailant {
-                (self.guard(side, false) - vanguards[side]).iter().for_each(|id| self.field[id].status = Status::InReserve);
+                (self.guard(side, false) - vanguards[side])
+                    .iter()
+                    .for_each(|id| self.field[id].status = Status::InReserve);
             }
             if is_assailant && map == 1 {
                 self.outflank_with(side, vanguards[side]);
@@ -162,9 +187,14 @@ impl Game<'_, '_> {
             self.deploy_army(side, &zones[side]);
         }
         // Outside an assault, each unit of a Vanguard makes one move forward.
-        for id in ((vanguards[0] | vanguards[1]) & self.field.on_table).iter().filter(|_| engagement != Engagement::Assault) {
-            let (pose, ahead): (_, Vec2) = (self.field[id].pose(), self.field[id].rect.facing * self.field.full_pace(id).min(30.0));
-            if let Some(march) = [1.0, 0.6, 0.3].into_iter().find_map(|share| self.field.walk(id, pose.moved(ahead * share), false)) {
+        for id in
+            ((vanguards[0] | vanguards[1]) & self.field.on_table).iter().filter(|_| engagement != Engagement::Assault)
+        {
+            let (pose, ahead): (_, Vec2) =
+                (self.field[id].pose(), self.field[id].rect.facing * self.field.full_pace(id).min(30.0));
+            if let Some(march) =
+                [1.0, 0.6, 0.3].into_iter().find_map(|share| self.field.walk(id, pose.moved(ahead * share), false))
+            {
                 self.field.put(id, march.steps()[0].to);
             }
         }
@@ -175,7 +205,9 @@ impl Game<'_, '_> {
         for side in Side::BOTH {
             let (field, mission) = (&self.field, self.field.hosts[side].mission);
             let is_achieved = match mission.goal.filter(|_| mission.ends_game) {
-                Some(Goal::Capture) => field.points_at_marker(side) >= CAPTURE_SHARE * field.terms.sides[side].roster.points as f32,
+                Some(Goal::Capture) => {
+                    field.points_at_marker(side) >= CAPTURE_SHARE * field.terms.sides[side].roster.points as f32
+                }
                 Some(Goal::Vengeance) => mission.quarry.is_some_and(|quarry| field[quarry].status == Status::Destroyed),
                 _ => false,
             };

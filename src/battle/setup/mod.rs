@@ -49,7 +49,8 @@ impl Game<'_, '_> {
         zones[attacker] = self.field.edge_zone(attacker, width, depth);
         self.take_advantage_of_supper(&mut zones);
         // A general who surveyed the field must deploy first, even as the defender.
-        let is_defender_first = terms.sides[attacker.other()].does(Activity::Survey) && !terms.sides[attacker].does(Activity::Survey);
+        let is_defender_first =
+            terms.sides[attacker.other()].does(Activity::Survey) && !terms.sides[attacker].does(Activity::Survey);
         let first = if is_defender_first { attacker.other() } else { attacker };
         for side in [first, first.other()] {
             self.deploy_army(side, &zones[side]);
@@ -69,7 +70,7 @@ impl Game<'_, '_> {
         let rules = self.field.rules;
         let mut left = f64::from(self.dice.setup.fraction());
         let is_drawn = |spending: &&Spending| {
- left -= spending.chance;
+            left -= spending.chance;
             left < 0.0
         };
         let contests = pregame.spendings.iter().find(is_drawn).unwrap_or(&pregame.spendings[0]).contests;
@@ -78,7 +79,7 @@ impl Game<'_, '_> {
             let mut margin = contest.margin(&mut self.dice.setup);
             while which == Strategy::Attack {
                 if let Some(side) = pregame.attacker(margin, &mut self.dice.setup) {
- attacker = side;
+                    attacker = side;
                     break;
                 }
                 margin = contest.margin(&mut self.dice.setup);
@@ -95,11 +96,15 @@ impl Game<'_, '_> {
 
     fn finish_setting_up(&mut self, effects: &[Consequence]) {
         Side::BOTH.into_iter().for_each(|side| self.place_fieldworks(side));
-        let (losses, rest): (Vec<&Consequence>, Vec<_>) = effects.iter().partition(|effect| effect.kind == EffectKind::Losses);
+        let (losses, rest): (Vec<&Consequence>, Vec<_>) =
+            effects.iter().partition(|effect| effect.kind == EffectKind::Losses);
         losses.into_iter().chain(rest).for_each(|effect| self.apply(*effect));
         for side in Side::BOTH {
             let field = &self.field;
-            let is_counted = |id: UnitId| field[id].spec.counts_to_break && (field.rules.rulings.reserves_count_to_break || field[id].status != Status::InReserve);
+            let is_counted = |id: UnitId| {
+                field[id].spec.counts_to_break
+                    && (field.rules.rulings.reserves_count_to_break || field[id].status != Status::InReserve)
+            };
             let units = field.hosts[side].units.those(is_counted).len() as i32;
             let discipline = i32::from(field[field.general(side)].spec.has(Special::Disciplined));
             // The omens have left their modifier here.

@@ -28,7 +28,10 @@ impl Game<'_, '_> {
             let personality = &self.field.rules.personalities[name];
             self.field[id].rerolls = personality.rerolls;
             Rc::make_mut(&mut self.field.commanders)[usize::from(id.0)].personality = personality.clone();
-            self.note(|field| Event { units: vec![field.log_id(id)], ..Event::about(EventKind::Consequence, side, format!("personality:{name}")) });
+            self.note(|field| Event {
+                units: vec![field.log_id(id)],
+                ..Event::about(EventKind::Consequence, side, format!("personality:{name}"))
+            });
         }
     }
 
@@ -38,7 +41,11 @@ impl Game<'_, '_> {
         let general = field.general(side);
         match activity {
             Activity::Inspection => {
-                let firepower = |id: UnitId| field[id].weapon().map_or(0.0, |weapon| weapon.shots(None).mean() * weapon.range as f32 * field[id].stands as f32);
+                let firepower = |id: UnitId| {
+                    field[id]
+                        .weapon()
+                        .map_or(0.0, |weapon| weapon.shots(None).mean() * weapon.range as f32 * field[id].stands as f32)
+                };
                 field.hosts[side].inspected = field.hosts[side].units.least(|id| -firepower(id)).map(|found| found.0);
             }
             Activity::Omens => field.hosts[side].break_point += omens(numbers, &mut self.dice.setup),
@@ -47,7 +54,9 @@ impl Game<'_, '_> {
                 field.hosts[side].has_angered_gods = sacrifice.are_angry;
                 field[general].rerolls += sacrifice.rerolls;
             }
-            Activity::Oration => Rc::make_mut(&mut field.commanders)[usize::from(general.0)].free_range = numbers.oration_range,
+            Activity::Oration => {
+                Rc::make_mut(&mut field.commanders)[usize::from(general.0)].free_range = numbers.oration_range
+            }
             Activity::Fraternise => field[general].item = None,
             Activity::Council | Activity::Maps | Activity::Supper | Activity::Survey => {}
         }
@@ -59,7 +68,8 @@ impl Game<'_, '_> {
         for side in Side::BOTH.into_iter().filter(|side| terms.sides[side.other()].does(Activity::Supper)) {
             if side == first {
                 let (zone, most) = (&mut zones[side], field.table.size.y / 4.0);
-                let more = (zone.half.y * field.rules.activities.supper_deployment as f32).min((most - zone.half.y).max(0.0));
+                let more =
+                    (zone.half.y * field.rules.activities.supper_deployment as f32).min((most - zone.half.y).max(0.0));
                 (zone.centre, zone.half.y) = (zone.centre + zone.facing * more, zone.half.y + more);
             } else {
                 (field.first, field.active) = (side, side);
@@ -69,7 +79,11 @@ impl Game<'_, '_> {
 
     pub fn send_by_the_maps(&mut self, side: Side) {
         if self.field.terms.sides[side].does(Activity::Maps) {
-            self.send_round(side, self.field.rules.activities.maps_units as usize, self.field.units_with(side, Status::Waiting));
+            self.send_round(
+                side,
+                self.field.rules.activities.maps_units as usize,
+                self.field.units_with(side, Status::Waiting),
+            );
         }
     }
 }

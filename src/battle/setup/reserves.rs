@@ -26,7 +26,8 @@ impl Game<'_, '_> {
         }
         for side in [self.field.attacker.other(), self.field.attacker] {
             let bonus = self.field.hosts[side].reserve_bonus;
-            let (usual, outflank) = (Schedule::usual(rules).with_bonus(bonus), Schedule::outflank(rules).with_bonus(bonus));
+            let (usual, outflank) =
+                (Schedule::usual(rules).with_bonus(bonus), Schedule::outflank(rules).with_bonus(bonus));
             if usual.rolls(turn, is_last_turn) {
                 for id in self.field.units_with(side, Status::InReserve) {
                     let arrival = usual.roll(turn, &mut self.dice.reserves);
@@ -40,7 +41,10 @@ impl Game<'_, '_> {
                 }
             }
             let is_by_dice = !self.field.terms.sides[side].does(Activity::Maps);
-            if is_by_dice && outflank.rolls(turn, is_last_turn) && !self.field.units_with(side, Status::Outflanking).is_empty() {
+            if is_by_dice
+                && outflank.rolls(turn, is_last_turn)
+                && !self.field.units_with(side, Status::Outflanking).is_empty()
+            {
                 let arrival = outflank.roll(turn, &mut self.dice.reserves);
                 self.arrive_from_flank(side, arrival);
             }
@@ -53,9 +57,13 @@ impl Game<'_, '_> {
         let (rules, turn, is_generated) = (field.rules, field.clock.turn, field.scenario.length.is_some());
         let flank_need = match field.terms.sides[side].does(Activity::Maps) {
             true => (turn >= SECOND_TURN).then_some(rules.activities.maps_need),
-            false => (is_generated && turn >= rules.scenario.vanguard_first_turn).then_some(rules.scenario.vanguard_need),
+            false => {
+                (is_generated && turn >= rules.scenario.vanguard_first_turn).then_some(rules.scenario.vanguard_need)
+            }
         };
-        if flank_need.is_some_and(|need| !field.units_with(side, Status::Outflanking).is_empty() && self.dice.reserves.passes(need)) {
+        if flank_need.is_some_and(|need| {
+            !field.units_with(side, Status::Outflanking).is_empty() && self.dice.reserves.passes(need)
+        }) {
             self.arrive_from_flank(side, Arrival::PlacedByOwner);
         }
         if is_generated && turn >= SECOND_TURN {
@@ -72,13 +80,24 @@ impl Game<'_, '_> {
     /// A side's own edge and, for those who outflank, the two short ones.
     fn entries(&self, side: Side, may_use_flanks: bool) -> ArrayVec<Zone, 3> {
         let size = self.field.table.size;
-        let flank = |facing: Vec2| Zone { centre: size * 0.5 - facing * (size.x - ENTRY_DEPTH) * 0.5, facing, half: vec2(size.y, ENTRY_DEPTH) * 0.5 };
+        let flank = |facing: Vec2| Zone {
+            centre: size * 0.5 - facing * (size.x - ENTRY_DEPTH) * 0.5,
+            facing,
+            half: vec2(size.y, ENTRY_DEPTH) * 0.5,
+        };
         let flanks = [Vec2::X, -Vec2::X].map(flank).into_iter().filter(|_| may_use_flanks);
         std::iter::once(self.field.edge_zone(side, size.x, ENTRY_DEPTH)).chain(flanks).collect()
     }
 
     /// Those for whom the edge has no room go on waiting.
-    fn arrive(&mut self, side: Side, units: UnitSet, leader: Option<CharacterId>, arrival: Arrival, may_use_flanks: bool) {
+    fn arrive(
+        &mut self,
+        side: Side,
+        units: UnitSet,
+        leader: Option<CharacterId>,
+        arrival: Arrival,
+        may_use_flanks: bool,
+    ) {
         let placer = match arrival {
             _ if units.is_empty() && leader.is_none() => return,
             Arrival::StaysAway => return,

@@ -19,7 +19,11 @@ impl Game<'_, '_> {
         for effect in effects.iter().filter(|effect| effect.kind == EffectKind::TerrainMove) {
             (0..effect.times).for_each(|_| self.change_one_piece(effect.side, false));
         }
-        for side in Side::BOTH.into_iter().filter(|&side| self.field.terms.sides[side].does(Activity::Survey)).collect::<Vec<_>>() {
+        for side in Side::BOTH
+            .into_iter()
+            .filter(|&side| self.field.terms.sides[side].does(Activity::Survey))
+            .collect::<Vec<_>>()
+        {
             (0..self.field.rules.activities.survey_pieces.min(20)).for_each(|_| self.change_one_piece(side, true));
         }
     }
@@ -59,7 +63,9 @@ impl Game<'_, '_> {
         let is_allowed = |&index: &usize| self.field.table.pieces().get(index).is_some_and(Piece::can_be_fortified);
         if let Some(index) = self.generals[side].fortify(&self.field).filter(is_allowed) {
             self.field.change_table(|pieces| pieces[index].is_fortified = true);
-            self.note(|field| Event::about(EventKind::Consequence, side, format!("fortify:{}", field.table.pieces()[index].id)));
+            self.note(|field| {
+                Event::about(EventKind::Consequence, side, format!("fortify:{}", field.table.pieces()[index].id))
+            });
         }
     }
 
@@ -74,19 +80,31 @@ impl Game<'_, '_> {
     /// Lays a wall or the like along a unit's front, or a redoubt or the like under it.
     pub fn build(&mut self, side: Side, id: &str, length: f32) {
         let (rules, ground) = (self.field.rules, &self.field.rules.grounds[id]);
-        let Some(unit) = self.generals[side].site_work(&self.field, ground).filter(|&unit| self.field.troops(side).has(unit)) else { return };
+        let Some(unit) =
+            self.generals[side].site_work(&self.field, ground).filter(|&unit| self.field.troops(side).has(unit))
+        else {
+            return;
+        };
         let rect = self.field[unit].rect;
         let site = match ground.linear {
-            true => Rect { centre: rect.front() + rect.facing * (WALL_DEPTH / 2.0 + 0.05), half: vec2(length, WALL_DEPTH) * 0.5, ..rect },
+            true => Rect {
+                centre: rect.front() + rect.facing * (WALL_DEPTH / 2.0 + 0.05),
+                half: vec2(length, WALL_DEPTH) * 0.5,
+                ..rect
+            },
             false => Rect { half: vec2(length / 2.0, rect.half.y), ..rect },
         };
         let mut under = self.field.touching(&site.grown(-0.25), self.field.on_table).iter();
         if ground.linear || under.all(|other| self.field[other].stats.can_stand(ground)) {
             let size = self.field.table.size;
-            let mut piece = Piece::new(rules, id, Polygon::of_rect(&site).mapped(|point| point.clamp(Vec2::ZERO, size)));
+            let mut piece =
+                Piece::new(rules, id, Polygon::of_rect(&site).mapped(|point| point.clamp(Vec2::ZERO, size)));
             piece.owner = Some(side);
             self.field.change_table(|pieces| pieces.push(piece));
-            self.note(|_| Event { units: vec![unit.index()], ..Event::about(EventKind::Consequence, side, format!("build:{id}")) });
+            self.note(|_| Event {
+                units: vec![unit.index()],
+                ..Event::about(EventKind::Consequence, side, format!("build:{id}"))
+            });
         }
     }
 }

@@ -85,7 +85,8 @@ impl TablePlan {
 
     fn check_objectives(&self, rules: &Rules) -> Result<(), Fault> {
         let table = self.lay_out(rules);
-        let sectors = table.sorts.objectives.map(|index| table.sector(table.pieces()[index].shape.centre)).collect_vec();
+        let sectors =
+            table.sorts.objectives.map(|index| table.sector(table.pieces()[index].shape.centre)).collect_vec();
         let is_spread = [0, 1].iter().all(|&axis| sectors.iter().map(|sector| sector[axis]).all_unique());
         if sectors.is_empty() || (sectors.len() == 3 && is_spread) {
             return Ok(());
@@ -94,7 +95,10 @@ impl TablePlan {
             3 => "two objectives share a row or a column".to_owned(),
             count => format!("the table has {count} objectives"),
         };
-        Err(fault("terrain", format!("{why}; mark three, one in each third of its width and one in each third of its depth")))
+        Err(fault(
+            "terrain",
+            format!("{why}; mark three, one in each third of its width and one in each third of its depth"),
+        ))
     }
 }
 
@@ -106,7 +110,9 @@ fn tidy(value: toml::Value, key: &str) -> toml::Value {
             entries.map(|(key, value)| (key.clone(), tidy(value, &key))).collect::<toml::Table>().into()
         }
         toml::Value::Array(items) => items.into_iter().map(|item| tidy(item, key)).collect_vec().into(),
-        toml::Value::String(text) if key == "format_version" => text.trim().parse::<i64>().map_or(text.into(), Into::into),
+        toml::Value::String(text) if key == "format_version" => {
+            text.trim().parse::<i64>().map_or(text.into(), Into::into)
+        }
         toml::Value::String(text) => input::numbers::measure(&text).map_or(text.into(), Into::into),
         other => other,
     }
@@ -135,7 +141,10 @@ impl WrittenPiece {
             }
         };
         if is_objective && (ground.linear || ground.enter.describe() == "none") {
-            return Err(fault("objective", format!("no troops can stand in `{id}`; make a hill, wood or town the objective")));
+            return Err(fault(
+                "objective",
+                format!("no troops can stand in `{id}`; make a hill, wood or town the objective"),
+            ));
         }
         Ok((id.to_owned(), shape, is_objective))
     }

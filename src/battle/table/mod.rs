@@ -152,7 +152,8 @@ impl<'a> Table<'a> {
         change(&mut self.pieces);
         self.pieces.truncate(MOST_PIECES);
         let numbered = || self.pieces.iter().enumerate().filter(|(_, piece)| !piece.is_destroyed);
-        let those = |test: &dyn Fn(&Piece) -> bool| Pieces(numbered().map(|(at, piece)| u64::from(test(piece)) << at).sum());
+        let those =
+            |test: &dyn Fn(&Piece) -> bool| Pieces(numbered().map(|(at, piece)| u64::from(test(piece)) << at).sum());
         self.sorts = Sorts {
             all: those(&|_| true),
             linear: those(&|piece| piece.ground.linear),
@@ -290,11 +291,14 @@ impl Table<'_> {
         let objective = old.map(|index| &self.pieces[index]).filter(|piece| piece.is_objective);
         let Some(shape) = new else { return objective.is_none() };
         let meets = |other: &Polygon| {
-            let crosses = || other.contains(shape.centre) || other.edges().any(|(from, to)| shape.length_inside(from, to) > 0.0);
+            let crosses =
+                || other.contains(shape.centre) || other.edges().any(|(from, to)| shape.length_inside(from, to) > 0.0);
             other.is_near(shape.centre, shape.radius) && crosses()
         };
         let is_clear = { self.sorts.all }.all(|index| Some(index) == old || !meets(&self.pieces[index].shape));
         let is_on_table = shape.points().iter().all(|&point| self.rect().contains(point));
-        is_clear && is_on_table && objective.is_none_or(|piece| self.sector(piece.shape.centre) == self.sector(shape.centre))
+        is_clear
+            && is_on_table
+            && objective.is_none_or(|piece| self.sector(piece.shape.centre) == self.sector(shape.centre))
     }
 }

@@ -52,7 +52,9 @@ pub fn table<'a>(rules: &'a Rules, terrain: Terrain, dice: &mut GameDice) -> Tab
     for _ in 0..more {
         let id = ids[dice.index(ids.len())];
         let is_clear = |shape: &Polygon| {
-            let is_dry = river.first().is_none_or(|river| river.shape.edges().all(|(from, to)| shape.length_inside(from, to) == 0.0));
+            let is_dry = river
+                .first()
+                .is_none_or(|river| river.shape.edges().all(|(from, to)| shape.length_inside(from, to) == 0.0));
             is_dry && pieces.iter().all(|piece| !piece.shape.is_near(shape.centre, shape.radius + LANE))
         };
         let mut tries = (0..20).map(|_| outline(rules, id, point_in(&table.rect().grown(-14.0), dice), dice));
@@ -100,7 +102,8 @@ fn river<'a>(rules: &'a Rules, objectives: &[Piece], dice: &mut GameDice) -> Vec
         };
         let along = direction(to - from, Vec2::X);
         let across = along.perp();
-        let water = Rect { centre: (from + to) * 0.5, facing: across, half: vec2(from.distance(to), RIVER_WIDTH) * 0.5 };
+        let water =
+            Rect { centre: (from + to) * 0.5, facing: across, half: vec2(from.distance(to), RIVER_WIDTH) * 0.5 };
         if objectives.iter().any(|piece| piece.shape.overlaps(&water.grown(2.0))) {
             continue;
         }

@@ -127,7 +127,7 @@ impl Mist {
     pub const TURNS: i32 = 8;
 
     pub fn thickest(&self) -> i32 {
-thickest_mist(&self.0)
+        thickest_mist(&self.0)
     }
 }
 

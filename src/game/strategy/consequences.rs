@@ -19,6 +19,21 @@ pub struct Consequence {
 }
 
 impl Consequence {
+    /// An effect on `side`, as the first row of the rules that has one of its kind gives it.
+    pub fn usual(rules: &Rules, kind: EffectKind, side: Side) -> Self {
+        let rows = Strategy::ALL.into_iter().flat_map(|strategy| &rules.consequences[strategy].0);
+        let printed = rows.flat_map(|row| &row.1).find(|effect| effect.effect == kind);
+        let is_picked_by_owner =
+            printed.and_then(|effect| effect.chooser).map_or(!is_harm(kind), |chooser| chooser == Chooser::Owner);
+        Self {
+            kind,
+            side,
+            times: printed.and_then(|effect| effect.count).unwrap_or(1),
+            need: printed.and_then(|effect| effect.need).unwrap_or(UNREACHABLE),
+            chooser: if is_picked_by_owner { side } else { side.other() },
+        }
+    }
+
     /// Whoever picks does so in his own interest, so the contest's winner picks the dearest and its loser the cheapest.
     pub fn picks_dearest(&self) -> bool {
         (self.chooser != self.side) == is_harm(self.kind)

@@ -42,7 +42,8 @@ impl Body {
         let first = units.first().expect("a body has a unit");
         let centre = units.iter().map(|id| field[id].rect.centre).sum::<Vec2>() / units.len() as f32;
         let facing = field[first].rect.facing;
-        let mut body = Self { units, lead: first, centre, facing, radius: 0.0, depth: f32::MIN, pace: f32::MAX, is_halved };
+        let mut body =
+            Self { units, lead: first, centre, facing, radius: 0.0, depth: f32::MIN, pace: f32::MAX, is_halved };
         for id in units {
             let rect = &field[id].rect;
             let depth = (rect.centre - centre).dot(facing) + rect.half.y;
@@ -75,11 +76,18 @@ impl Body {
 
     pub fn march(&self, field: &Field, place: Place) -> Option<March> {
         if self.units.len() > 1 {
-            return field.wheel(self.units, Wheel::between(self.centre, self.facing, place.centre, place.facing), self.is_halved);
+            return field.wheel(
+                self.units,
+                Wheel::between(self.centre, self.facing, place.centre, place.facing),
+                self.is_halved,
+            );
         }
         let pose = Pose::line(place.centre, place.facing);
         // A column fits on a road or a bridge, where a line would be in the wood or the river.
-        let in_column = || (!field.table.sorts.narrow.is_empty()).then(|| field.walk(self.lead, Pose { formation: Formation::Column, ..pose }, self.is_halved));
+        let in_column = || {
+            (!field.table.sorts.narrow.is_empty())
+                .then(|| field.walk(self.lead, Pose { formation: Formation::Column, ..pose }, self.is_halved))
+        };
         field.walk(self.lead, pose, self.is_halved).or_else(|| in_column().flatten())
     }
 
@@ -95,17 +103,24 @@ impl Body {
         let is_between = |&index: &usize| {
             let shape = &table.pieces()[index].shape;
             let ahead = self.centre + heading * if table.sorts.halting.has(index) { reach } else { reach.min(45.0) };
-            [Vec2::ZERO, aside, -aside].into_iter().any(|lane| shape.length_inside(self.centre + lane, ahead + lane) > 0.0) && !shape.contains(goal)
+            [Vec2::ZERO, aside, -aside]
+                .into_iter()
+                .any(|lane| shape.length_inside(self.centre + lane, ahead + lane) > 0.0)
+                && !shape.contains(goal)
         };
         let nearness = |index: usize| table.pieces()[index].shape.centre.distance_squared(self.centre);
-        let Some(index) = obstacles.filter(is_between).min_by(|&a, &b| nearness(a).total_cmp(&nearness(b))) else { return goal };
+        let Some(index) = obstacles.filter(is_between).min_by(|&a, &b| nearness(a).total_cmp(&nearness(b))) else {
+            return goal;
+        };
         if table.sorts.halting.has(index) {
             return self.way_across(field, goal, index).unwrap_or(goal);
         }
         let shape = &table.pieces()[index].shape;
         let across = direction(shape.centre - self.centre, heading).perp();
         let ways = [across, -across].map(|way| shape.centre + way * (shape.radius + self.radius * 0.8));
-        let length = |way: Vec2| way.distance(goal) + way.distance(self.centre) + if table.rect().contains(way) { 0.0 } else { 100.0 };
+        let length = |way: Vec2| {
+            way.distance(goal) + way.distance(self.centre) + if table.rect().contains(way) { 0.0 } else { 100.0 }
+        };
         let way = if length(ways[0]) <= length(ways[1]) { ways[0] } else { ways[1] };
         self.centre + direction(way - self.centre, heading) * way.distance(self.centre).max(self.pace)
     }
@@ -114,7 +129,11 @@ impl Body {
     fn way_across(&self, field: &Field, goal: Vec2, river: usize) -> Option<Vec2> {
         let (table, stats) = (&field.table, &field[self.lead].stats);
         let shape_of = |index: usize| &table.pieces()[index].shape;
-        let crossings = table.sorts.narrow.without(table.barred(stats)).filter(|&index| shape_of(river).contains(shape_of(index).centre));
+        let crossings = table
+            .sorts
+            .narrow
+            .without(table.barred(stats))
+            .filter(|&index| shape_of(river).contains(shape_of(index).centre));
         let detour = |at: Vec2| at.distance(self.centre) + at.distance(goal) - self.centre.distance(goal);
         let at = crossings.map(|index| shape_of(index).centre).min_by(|&a, &b| detour(a).total_cmp(&detour(b)))?;
         // Infantry wade rather than go far out of their way.
@@ -125,7 +144,8 @@ impl Body {
         let (from, to) = shape_of(river).edges().min_by(|a, b| to_bank(a).total_cmp(&to_bank(b)))?;
         let over = direction(to - from, Vec2::X).perp();
         let over = if over.dot(goal - at) < 0.0 { -over } else { over };
-        let is_in_line = (at - self.centre).perp_dot(over).abs() < 1.0 + 0.1 * at.distance(self.centre) && at.distance(self.centre) < 16.0;
+        let is_in_line = (at - self.centre).perp_dot(over).abs() < 1.0 + 0.1 * at.distance(self.centre)
+            && at.distance(self.centre) < 16.0;
         Some(if is_in_line { at + over * 14.0 } else { at - over * 8.0 })
     }
 }

@@ -10,7 +10,10 @@ pub fn around(field: &Field, first: UnitId, among: UnitSet, suits: impl Fn(UnitI
     while let Some(id) = unvisited.first() {
         unvisited.remove(id);
         for other in field.touching(&field[id].rect, among - brigade) {
-            if field[other].turn.orders == field[first].turn.orders && suits(other) && field.may_join_brigade(other, brigade) {
+            if field[other].turn.orders == field[first].turn.orders
+                && suits(other)
+                && field.may_join_brigade(other, brigade)
+            {
                 brigade.add(other);
                 unvisited.add(other);
             }
@@ -25,7 +28,8 @@ pub fn all(field: &Field, mut among: UnitSet) -> impl Iterator<Item = UnitSet> {
         let first = among.first()?;
         let (arm, facing) = (Arm::of(&field[first]), field[first].rect.facing);
         let suits = |id: UnitId| {
-            let needs_company = [first, id].iter().any(|&unit| field[unit].has(crate::rules::special::Special::OrderBrigaded));
+            let needs_company =
+                [first, id].iter().any(|&unit| field[unit].has(crate::rules::special::Special::OrderBrigaded));
             (Arm::of(&field[id]) == arm || needs_company) && field[id].rect.facing.dot(facing) > 0.9
         };
         let brigade = around(field, first, among, suits);

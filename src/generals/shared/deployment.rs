@@ -29,7 +29,10 @@ pub fn form(field: &Field, waiting: UnitSet, arm: Arm) -> Brigade {
         let is_front_rank = brigade.len() < 2 || arm == Arm::Horse;
         // Infantry put their cheapest behind, where they only support.
         let rank = |id: UnitId| field[id].spec.points as f32 * if is_front_rank { -1.0 } else { 1.0 };
-        let fitting = among.those(|id| field.may_join_brigade(id, members) && brigade.first().is_none_or(|&first| field[first].spec.half_stand == field[id].spec.half_stand));
+        let fitting = among.those(|id| {
+            field.may_join_brigade(id, members)
+                && brigade.first().is_none_or(|&first| field[first].spec.half_stand == field[id].spec.half_stand)
+        });
         let Some((id, _)) = fitting.least(rank) else { break };
         brigade.push(id);
         among.remove(id);
@@ -74,11 +77,15 @@ pub fn place(field: &Field, brigade: &[UnitId], wanted: Vec2, zone: &Zone) -> Pl
         let (offsets, half) = lay_out(field, brigade);
         let poses = |centre: Vec2| {
             let block = Zone { centre, facing: zone.facing, half };
-            brigade.iter().zip(&offsets).map(move |(&id, &offset)| (id, Pose::line(block.point_at(offset + vec2(0.0, half.y)), block.facing)))
+            brigade
+                .iter()
+                .zip(&offsets)
+                .map(move |(&id, &offset)| (id, Pose::line(block.point_at(offset + vec2(0.0, half.y)), block.facing)))
         };
         let has_room = |&centre: &Vec2| {
             let block = Zone { centre, facing: zone.facing, half: half + INTERVAL - 0.21 };
-            field.touching(&block, field.on_table - brigade.iter().copied().collect::<UnitSet>()).is_empty() && poses(centre).all(|(id, pose)| field.fits_in(id, pose, zone))
+            field.touching(&block, field.on_table - brigade.iter().copied().collect::<UnitSet>()).is_empty()
+                && poses(centre).all(|(id, pose)| field.fits_in(id, pose, zone))
         };
         if let Some(centre) = zone.places(half + 0.01, wanted, vec2(6.0, 4.0) + INTERVAL / 2.0).find(has_room) {
             return poses(centre).collect();

@@ -42,14 +42,17 @@ impl Posts {
             let body = Body::new(field, units, false);
             let lead = &field[body.lead];
             let nearest = enemies.least(|enemy| field[enemy].rect.centre.distance_squared(body.centre));
-            let away = nearest.map_or(-body.facing, |(enemy, _)| direction(body.centre - field[enemy].rect.centre, -body.facing));
-            let is_settled = Arm::of(lead) == Arm::Artillery || !lead.pieces.and(field.table.sorts.objectives).is_empty();
+            let away = nearest
+                .map_or(-body.facing, |(enemy, _)| direction(body.centre - field[enemy].rect.centre, -body.facing));
+            let is_settled =
+                Arm::of(lead) == Arm::Artillery || !lead.pieces.and(field.table.sorts.objectives).is_empty();
             let is_busy = !(units & field.engaged).is_empty();
             Command {
                 at: body.centre,
                 post: body.centre + away * if is_busy { 2.0 * BEHIND } else { BEHIND },
                 radius: body.radius * 0.4,
-                worth: units.iter().map(|id| field[id].worth()).sum::<f32>() * if is_settled || is_busy { 0.5 } else { 1.0 },
+                worth: units.iter().map(|id| field[id].worth()).sum::<f32>()
+                    * if is_settled || is_busy { 0.5 } else { 1.0 },
                 reach: near_reach(field.rules, &lead.stats).map_or(f32::MAX, |reach| reach as f32),
                 needs_wizard: lead.has(Special::OrderWizards),
                 to_enemy: nearest.map_or(0.0, |found| found.1.sqrt()),
@@ -66,13 +69,18 @@ impl Posts {
         let step = field.weather.distance_step.unwrap_or(field.rules.orders.distance_step) as f32;
         let chance = |command: &Command, post: Vec2| {
             let distance = (command.at.distance(post) - command.radius).max(0.0);
-            let is_in_reach = distance <= own_reach.min(command.reach) && (commander.rank == Kind::Wizard || !command.needs_wizard);
+            let is_in_reach =
+                distance <= own_reach.min(command.reach) && (commander.rank == Kind::Wizard || !command.needs_wizard);
             let test = OrderTest { need: commander.character.command - (distance / step) as i32, blunder_roll: None };
             if is_in_reach { test.chance() } else { 0.0 }
         };
         let is_slann = character.spec.has(Special::Slann);
         let merit = |post: Vec2, to_enemy: f32| {
-            let orders: f32 = self.0.iter().map(|command| command.worth * (chance(command, post) - OVERLAP * command.served).max(0.0)).sum();
+            let orders: f32 = self
+                .0
+                .iter()
+                .map(|command| command.worth * (chance(command, post) - OVERLAP * command.served).max(0.0))
+                .sum();
             let spells = if character.spec.casts() && to_enemy < SPELL_RANGE { 60.0 } else { 0.0 };
             // A general who dies loses the battle, so he keeps his distance.
             let danger = if commander.rank == Kind::General { 6.0 * (20.0 - to_enemy).max(0.0) } else { 0.0 };
@@ -85,7 +93,11 @@ impl Posts {
             if best.is_none_or(|best| value > best.1) {
                 let aside = direction(command.post - command.at, Vec2::Y).perp() * 10.0;
                 let can_reach = |point: &Vec2| point.distance(character.at) <= pace && field.can_stand(id, *point);
-                best = [post, command.at, post + aside, post - aside].into_iter().find(can_reach).map(|post| (post, value)).or(best);
+                best = [post, command.at, post + aside, post - aside]
+                    .into_iter()
+                    .find(can_reach)
+                    .map(|post| (post, value))
+                    .or(best);
             }
         }
         let (post, _) = best?;
@@ -95,6 +107,10 @@ impl Posts {
         // Two characters at one post would be drawn as one.
         let beside = post + Vec2::X * 2.6 * f32::from((id.0 - field.general(character.side).0) % 3);
         let is_shared = field.leaders(character.side).any(|other| other != id && field[other].at.distance(post) < 2.5);
-        Some(Destination::Point(if is_shared && beside.distance(character.at) <= pace && field.can_stand(id, beside) { beside } else { post }))
+        Some(Destination::Point(if is_shared && beside.distance(character.at) <= pace && field.can_stand(id, beside) {
+            beside
+        } else {
+            post
+        }))
     }
 }

@@ -21,7 +21,10 @@ pub struct Habits {
 
 /// What some units would do with an order.
 pub enum Plan {
-    Move { gain: f32, first: Move },
+    Move {
+        gain: f32,
+        first: Move,
+    },
     /// They are best where they are.
     Stay,
     Blocked,
@@ -64,7 +67,8 @@ impl Sequence {
 
     /// How much is lost if the present character stops now.
     pub fn still_waiting(&self) -> f32 {
-        let worth = |waiting: &Waiting| self.current.map_or(0.0, |current| waiting.urgency * self.claim(waiting, current, 1.0));
+        let worth =
+            |waiting: &Waiting| self.current.map_or(0.0, |current| waiting.urgency * self.claim(waiting, current, 1.0));
         self.waiting.iter().map(worth).sum()
     }
 
@@ -76,7 +80,11 @@ impl Sequence {
         let mut chances = [0.0; MOST_COMPARED];
         for (index, chance) in chances.iter_mut().enumerate().take(self.current.map_or(0, |current| current + 1)) {
             let character = self.character(field, index);
-            *chance = field.can_give_orders(character).then(|| field.order_test(character, units)).flatten().map_or(0.0, |test| test.chance());
+            *chance = field
+                .can_give_orders(character)
+                .then(|| field.order_test(character, units))
+                .flatten()
+                .map_or(0.0, |test| test.chance());
         }
         self.waiting.push(Waiting { units, urgency, chances, was_blocked });
     }
@@ -111,9 +119,19 @@ impl Sequence {
             let merit = |waiting: &Waiting| {
                 let chance = self.claim(waiting, current, habits.later_character);
                 let is_worth_trying = chance >= habits.least_chance || (current == 0 && chance > 0.0);
-                if is_worth_trying { chance * chance * waiting.urgency * if waiting.was_blocked { 0.05 } else { 1.0 } } else { 0.0 }
+                if is_worth_trying {
+                    chance * chance * waiting.urgency * if waiting.was_blocked { 0.05 } else { 1.0 }
+                } else {
+                    0.0
+                }
             };
-            let best = self.waiting.iter().map(merit).enumerate().filter(|found| found.1 > 0.0).max_by(|a, b| a.1.total_cmp(&b.1));
+            let best = self
+                .waiting
+                .iter()
+                .map(merit)
+                .enumerate()
+                .filter(|found| found.1 > 0.0)
+                .max_by(|a, b| a.1.total_cmp(&b.1));
             let Some((index, _)) = best.filter(|_| field.can_give_orders(character)) else {
                 self.current = Some(current.checked_sub(1)?);
                 continue;
@@ -122,7 +140,8 @@ impl Sequence {
             // A supporting charge or a spell may have taken a unit out of the brigade since it was listed.
             let ready = field.orderable(waiting.units);
             if ready != waiting.units {
-                brigades::all(field, ready).for_each(|units| self.add(field, units, urgency(units), waiting.was_blocked));
+                brigades::all(field, ready)
+                    .for_each(|units| self.add(field, units, urgency(units), waiting.was_blocked));
                 continue;
             }
             match plan(ready, chance_of_next(waiting.chances[current])) {
@@ -139,7 +158,13 @@ impl Sequence {
     }
 
     /// A further order to the same units, if it is worth the risk to those still waiting.
-    fn go_on(&mut self, field: &Field, last: OrderChoice, habits: Habits, plan: &mut impl FnMut(UnitSet, f32) -> Plan) -> Option<OrderChoice> {
+    fn go_on(
+        &mut self,
+        field: &Field,
+        last: OrderChoice,
+        habits: Habits,
+        plan: &mut impl FnMut(UnitSet, f32) -> Plan,
+    ) -> Option<OrderChoice> {
         let units = brigades::all(field, field.orderable(last.units)).next()?;
         let chance = field.order_test(last.character, units)?.chance();
         let risk = (1.0 - chance) * habits.patience * self.still_waiting();

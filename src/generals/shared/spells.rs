@@ -11,13 +11,18 @@ pub fn best(field: &Field, wizard: CharacterId) -> Option<Cast> {
     let mut best = None;
     for (index, spell) in field.spells(field[wizard].side).iter().enumerate() {
         let (targets, chance) = (field.spell_targets(wizard, index), (7 - spell.need) as f32 / 6.0);
-        let on_all = (spell.on_all || spell.kind == SpellKind::Gloom).then(|| targets.iter().map(|target| gain(field, spell, target)).sum::<f32>());
+        let on_all = (spell.on_all || spell.kind == SpellKind::Gloom)
+            .then(|| targets.iter().map(|target| gain(field, spell, target)).sum::<f32>());
         for target in targets {
             let cast = Cast { spell: index, target };
             let value = chance * on_all.unwrap_or_else(|| gain(field, spell, target));
             let is_better = |value: f32| value > best.map_or(0.0, |(_, best)| best);
             if is_better(value) && field.may_cast(wizard, cast) {
-                let value = if spell.kind == SpellKind::Line { chance * gain_of_line(field, wizard, spell, cast) } else { value };
+                let value = if spell.kind == SpellKind::Line {
+                    chance * gain_of_line(field, wizard, spell, cast)
+                } else {
+                    value
+                };
                 best = if is_better(value) { Some((cast, value)) } else { best };
             }
         }

@@ -31,14 +31,16 @@ impl Judge<'_> {
         clash.is_in_flank = edge != Edge::Front;
         clash.attention = if is_joined { 0.4 } else { 1.0 };
         // Friends behind a charger come up to support it, and an enemy has support only to its front.
-        let support = if has_support(&unit.stats) { own.support * 0.6 } else { 0.0 } - if clash.is_in_flank { 0.0 } else { seen.support };
+        let support = if has_support(&unit.stats) { own.support * 0.6 } else { 0.0 }
+            - if clash.is_in_flank { 0.0 } else { seen.support };
         clash.edge = if is_joined { 2.0 * weights.ally } else { support + weights.ally * allies.min(2.0) };
         let value = self.estimates.value(weights, [unit, target], [own.stake, seen.stake], clash);
         let spared = match is_joined || target.rect.lead_of(&unit.rect) < 0.0 {
             true => 0.0,
             false => self.danger(id, enemy, own.is_in_cover, own.support),
         };
-        let for_objectives = self.outlook.urgency * (weights.storm * seen.prize - if seen.prize > 0.0 { 0.0 } else { weights.desert * own.prize });
+        let for_objectives = self.outlook.urgency
+            * (weights.storm * seen.prize - if seen.prize > 0.0 { 0.0 } else { weights.desert * own.prize });
         value + weights.preempt * spared + for_objectives - weights.least_charge
     }
 
@@ -48,7 +50,11 @@ impl Judge<'_> {
         let (unit, charger) = (&self.field[id], &self.field[enemy]);
         let clash = Clash::frontal(charger, unit, is_in_cover, self.outlook[enemy].support * 0.6 - support);
         let stakes = [self.outlook[enemy].stake, self.outlook[id].stake];
-        if charger.stats.kind == Kind::Artillery { 0.0 } else { self.estimates.value(self.weights, [charger, unit], stakes, clash).max(0.0) }
+        if charger.stats.kind == Kind::Artillery {
+            0.0
+        } else {
+            self.estimates.value(self.weights, [charger, unit], stakes, clash).max(0.0)
+        }
     }
 
     /// What a legal charge would gain, from the stands that would really touch.
@@ -56,10 +62,17 @@ impl Judge<'_> {
         let (field, id) = (self.field, charge.step.unit);
         let (unit, to) = (&field[id], charge.step.to);
         let rect = unit.rect_at(to);
-        let is_fighting = |index: &i32| charge.touched.iter().any(|enemy| field[enemy].rect.touches(&unit.stand_at(to, *index)));
-        let facing = |enemy: UnitId| field[enemy].each_stand().filter(|stand| stand.touches(&rect)).count() as f32 * if field.engaged.has(enemy) && enemy != charge.target { 0.4 } else { 1.0 };
+        let is_fighting =
+            |index: &i32| charge.touched.iter().any(|enemy| field[enemy].rect.touches(&unit.stand_at(to, *index)));
+        let facing = |enemy: UnitId| {
+            field[enemy].each_stand().filter(|stand| stand.touches(&rect)).count() as f32
+                * if field.engaged.has(enemy) && enemy != charge.target { 0.4 } else { 1.0 }
+        };
         let stands = [(0..unit.stands).filter(is_fighting).count() as f32, charge.touched.iter().map(facing).sum()];
-        let clash = Clash { stands, ..Clash::frontal(unit, &field[charge.target], self.outlook[charge.target].is_in_cover, 0.0) };
+        let clash = Clash {
+            stands,
+            ..Clash::frontal(unit, &field[charge.target], self.outlook[charge.target].is_in_cover, 0.0)
+        };
         self.worth_of(id, charge.target, charge.edge, clash, allies)
     }
 
@@ -69,35 +82,54 @@ impl Judge<'_> {
         let mut promising: ArrayVec<(f32, UnitId, UnitId), 64> = ArrayVec::new();
         for id in units.iter().filter(|&id| field[id].stats.kind != Kind::Artillery) {
             let (rect, pace) = (&field[id].rect, field.charge_pace(id));
-            for enemy in field.enemies_in_arc(id, pace, false).iter().filter(|&enemy| rect.gap(&field[enemy].rect) < pace) {
+            for enemy in
+                field.enemies_in_arc(id, pace, false).iter().filter(|&enemy| rect.gap(&field[enemy].rect) < pace)
+            {
                 let promise = self.promise(id, enemy, field.edge_facing(enemy, rect.centre), allies);
                 // Of charges that promise alike, the shortest is the likeliest to be clear.
                 if promise > 0.0 {
-                    let _ = promising.try_push((promise - 0.5 * rect.centre.distance(field[enemy].rect.centre), id, enemy));
+                    let _ =
+                        promising.try_push((promise - 0.5 * rect.centre.distance(field[enemy].rect.centre), id, enemy));
                 }
             }
         }
         promising.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let legal = promising.iter().take(CHARGES_TRIED + units.len()).filter_map(|&(_, id, enemy)| field.charge(id, enemy));
+        let legal =
+            promising.iter().take(CHARGES_TRIED + units.len()).filter_map(|&(_, id, enemy)| field.charge(id, enemy));
         legal.map(|charge| (charge, self.value_of(&charge, allies))).find(|found| found.1 > 0.0)
     }
 
     pub fn initiative(&self, id: UnitId) -> Option<Initiative> {
         let (field, own) = (self.field, &self.outlook[id]);
-        if (field.near(field[id].rect.centre, INITIATIVE_RANGE + field[id].rect.radius()) & field.enemies_of(id)).is_empty() {
+        if (field.near(field[id].rect.centre, INITIATIVE_RANGE + field[id].rect.radius()) & field.enemies_of(id))
+            .is_empty()
+        {
             return None;
         }
         if let Some(enemy) = field.initiative_target(id) {
-            let friends = (field.near(field[enemy].rect.centre, INITIATIVE_RANGE) & field.troops(field[id].side)) - field.engaged - id;
+            let friends = (field.near(field[enemy].rect.centre, INITIATIVE_RANGE) & field.troops(field[id].side))
+                - field.engaged
+                - id;
             let allies = friends.len() as f32;
             let is_promising = self.promise(id, enemy, field.edge_facing(enemy, field[id].rect.centre), allies) > 0.0;
-            if let Some(charge) = is_promising.then(|| field.charge(id, enemy)).flatten().filter(|charge| self.value_of(charge, allies) > 0.0) {
+            if let Some(charge) = is_promising
+                .then(|| field.charge(id, enemy))
+                .flatten()
+                .filter(|charge| self.value_of(charge, allies) > 0.0)
+            {
                 return Some(Initiative::Charge(charge));
             }
         }
-        let enemy = (own.prize == 0.0).then(|| field.enemy_to_evade(id)).flatten().filter(|&enemy| !field.engaged.has(enemy))?;
+        let enemy = (own.prize == 0.0)
+            .then(|| field.enemy_to_evade(id))
+            .flatten()
+            .filter(|&enemy| !field.engaged.has(enemy))?;
         let is_outmatched = self.danger(id, enemy, own.is_in_cover, own.support) > self.weights.evade * own.stake;
-        let gets_away = || field.evade(id, enemy).is_some_and(|march| march.steps()[0].to.centre.distance(field[enemy].rect.centre) > self.outlook[enemy].pace + 3.0);
+        let gets_away = || {
+            field.evade(id, enemy).is_some_and(|march| {
+                march.steps()[0].to.centre.distance(field[enemy].rect.centre) > self.outlook[enemy].pace + 3.0
+            })
+        };
         (is_outmatched && gets_away()).then_some(Initiative::Evade(id))
     }
 
@@ -108,9 +140,13 @@ impl Judge<'_> {
             FollowUp::Pursue(charge) => {
                 let (unit, enemy) = (&field[id], &field[charge.target]);
                 let fresh: i32 = (charge.touched - field.engaged).iter().map(|other| field[other].stands.min(2)).sum();
-                let clash = Clash { stands: [unit.stands as f32 * 1.1, (enemy.stands + fresh) as f32], ..Clash::frontal(unit, enemy, false, 0.5) };
+                let clash = Clash {
+                    stands: [unit.stands as f32 * 1.1, (enemy.stands + fresh) as f32],
+                    ..Clash::frontal(unit, enemy, false, 0.5)
+                };
                 let (dealt, taken) = self.estimates.hits(unit, enemy, Clash { is_in_flank: false, ..clash });
-                let outlasts = dealt / field.hits_left(charge.target).max(1) as f32 > 0.7 * taken / field.hits_left(id).max(1) as f32;
+                let outlasts = dealt / field.hits_left(charge.target).max(1) as f32
+                    > 0.7 * taken / field.hits_left(id).max(1) as f32;
                 outlasts || !(field.enemies_touching(charge.target) - id).is_empty()
             }
             FollowUp::Advance(charge) => self.value_of(charge, 0.0) > field[id].damage as f32 * 8.0,

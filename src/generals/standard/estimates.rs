@@ -45,14 +45,21 @@ impl Clash {
     /// Two whole units, front to front.
     #[inline]
     pub fn frontal(charger: &Unit, defender: &Unit, is_at_cover: bool, edge: f32) -> Self {
-        Self { stands: [charger.stands as f32, defender.stands as f32], edge, is_at_cover, is_in_flank: false, attention: 1.0 }
+        Self {
+            stands: [charger.stands as f32, defender.stands as f32],
+            edge,
+            is_at_cover,
+            is_in_flank: false,
+            attention: 1.0,
+        }
     }
 }
 
 impl Estimates {
     pub fn new(field: &Field) -> Self {
         let [second, rest] = field.terms.sides.each_ref().map(|side| side.roster.troop_types.len());
-        let mut estimates = Self { blows: vec![Blows::default(); (second + rest) * (second + rest)], second, types: second + rest };
+        let mut estimates =
+            Self { blows: vec![Blows::default(); (second + rest) * (second + rest)], second, types: second + rest };
         let mut examples: Vec<Option<&Unit>> = vec![None; second + rest];
         field.units.iter().for_each(|unit| examples[estimates.type_of(unit)] = Some(unit));
         let (open, defended) = (Cover::none(field.rules), Cover::defended(field.rules));
@@ -80,7 +87,8 @@ impl Estimates {
     pub fn hits(&self, charger: &Unit, defender: &Unit, clash: Clash) -> (f32, f32) {
         let (own, other) = (self.blows(charger, defender), self.blows(defender, charger));
         let dealt = clash.stands[0] * if clash.is_at_cover { own.charging_cover } else { own.charging };
-        let (vigour, shots) = if clash.is_in_flank { (0.7, 0.0) } else { (1.0, other.at_charger * defender.stands as f32) };
+        let (vigour, shots) =
+            if clash.is_in_flank { (0.7, 0.0) } else { (1.0, other.at_charger * defender.stands as f32) };
         (dealt, (clash.stands[1] * other.standing * vigour + shots) * clash.attention)
     }
 
@@ -110,10 +118,18 @@ fn blows(field: &Field, unit: &Unit, enemy: &Unit, [open, defended]: [Cover; 2])
     let active = stats.active_stands(stats.stands) as f32 / stats.stands as f32;
     let own_cover = Cover::in_the_open(rules, target);
     let hits = |momentum: Momentum, cover: Cover| {
-        let facts = StandFacts { momentum, is_first_round: true, is_afraid: combat::fears(stats, target), ..StandFacts::default() };
+        let facts = StandFacts {
+            momentum,
+            is_first_round: true,
+            is_afraid: combat::fears(stats, target),
+            ..StandFacts::default()
+        };
         let rolled = combat::attack_die(stats, momentum).map_or(0.0, |sides| (sides + 1) as f32 / 2.0);
         let need = combat::need(rules, stats, cover.or_better(own_cover), field.weather);
-        active * (combat::attacks(rules, stats, target, facts) as f32 + rolled) * ((7 - need) * (target.armour - 1)) as f32 / 36.0
+        active
+            * (combat::attacks(rules, stats, target, facts) as f32 + rolled)
+            * ((7 - need) * (target.armour - 1)) as f32
+            / 36.0
     };
     let volley = |aim: Aim| unit.weapon().map_or(0.0, |weapon| active * Volley::new(rules, weapon, 1, aim).mean_hits());
     let may_pursue = combat::bar_to_pursuit(rules, stats, target, PursuitFacts::default()).is_none();
@@ -121,7 +137,11 @@ fn blows(field: &Field, unit: &Unit, enemy: &Unit, [open, defended]: [Cover; 2])
         charging: hits(Momentum::Charge, open),
         charging_cover: hits(Momentum::BrokenCharge, defended),
         standing: hits(Momentum::None, open),
-        at_charger: if unit.weapon().is_some_and(shoots_at_chargers) { volley(Aim::at_charger(rules, target, field.weather)) } else { 0.0 },
+        at_charger: if unit.weapon().is_some_and(shoots_at_chargers) {
+            volley(Aim::at_charger(rules, target, field.weather))
+        } else {
+            0.0
+        },
         shooting: volley(Aim { distance: Some(15.0), ..Aim::new(own_cover, target.armour, field.weather) }),
         finishes: if combat::is_destroyed_by_retreat(target) { 1.5 } else { f32::from(u8::from(may_pursue)) },
     }
@@ -130,6 +150,10 @@ fn blows(field: &Field, unit: &Unit, enemy: &Unit, [open, defended]: [Cover; 2])
 /// What a unit's loss would cost its army: its points, its part in the break point, and the characters with it.
 pub fn stake(field: &Field, id: UnitId, break_worth: f32) -> f32 {
     let unit = &field[id];
-    let with_it = |character: crate::battle::set::CharacterId| if character == field.general(unit.side) { 800.0 } else { field[character].spec.points as f32 };
-    unit.worth() + if unit.spec.counts_to_break { break_worth } else { 0.0 } + field.joined_to(id).map(with_it).sum::<f32>()
+    let with_it = |character: crate::battle::set::CharacterId| {
+        if character == field.general(unit.side) { 800.0 } else { field[character].spec.points as f32 }
+    };
+    unit.worth()
+        + if unit.spec.counts_to_break { break_worth } else { 0.0 }
+        + field.joined_to(id).map(with_it).sum::<f32>()
 }

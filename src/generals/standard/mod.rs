@@ -110,10 +110,18 @@ impl Judge<'_> {
         }
         let lead = |unit: UnitId| {
             let enemy = field.enemies_touching(unit).first()?;
-            let (dealt, taken) = self.estimates.hits(&field[unit], &field[enemy], Clash::frontal(&field[unit], &field[enemy], self.outlook[enemy].is_in_cover, 0.0));
+            let (dealt, taken) = self.estimates.hits(
+                &field[unit],
+                &field[enemy],
+                Clash::frontal(&field[unit], &field[enemy], self.outlook[enemy].is_in_cover, 0.0),
+            );
             Some(dealt - taken).filter(|&lead| lead >= self.weights.join && field[unit].stands > 1)
         };
-        let is_open = |unit: UnitId| field.may_join(id, unit) && field.joined_to(unit).next().is_none() && field[unit].rect.distance_to(field[id].at) <= field.character_pace(id);
+        let is_open = |unit: UnitId| {
+            field.may_join(id, unit)
+                && field.joined_to(unit).next().is_none()
+                && field[unit].rect.distance_to(field[id].at) <= field.character_pace(id)
+        };
         let fighting = (field.troops(field[id].side) & field.engaged).those(is_open);
         fighting.least(|unit| lead(unit).unwrap_or(f32::MAX)).filter(|found| found.1 < f32::MAX).map(|found| found.0)
     }
@@ -134,7 +142,8 @@ impl General for Standard {
 
     fn post(&mut self, field: &Field, character: CharacterId) -> Option<Destination> {
         let is_in_play = field[character].status != Status::Waiting;
-        if let Some(unit) = is_in_play.then(|| self.judge(field, |judge, _| judge.combat_to_join(character))).flatten() {
+        if let Some(unit) = is_in_play.then(|| self.judge(field, |judge, _| judge.combat_to_join(character))).flatten()
+        {
             return Some(Destination::Join(unit));
         }
         self.posts.get_or_insert_with(|| Posts::new(field, self.side)).choose(field, character)
@@ -181,7 +190,13 @@ impl General for Standard {
         let Weights { least_chance, patience, later_character, .. } = self.weights;
         let choice = self.judge(field, |judge, sequence| {
             let plan = |units, further| judge.plan(units, false, further);
-            sequence.next(field, last, Habits { least_chance, patience, later_character }, |units| judge.urgency(units), plan)
+            sequence.next(
+                field,
+                last,
+                Habits { least_chance, patience, later_character },
+                |units| judge.urgency(units),
+                plan,
+            )
         });
         self.ordered = choice.map_or(UnitSet::EMPTY, |choice| choice.units);
         choice
@@ -203,7 +218,9 @@ impl General for Standard {
             let behind = (!charged.is_empty()).then(|| judge.come_up_behind(units, charged)).flatten();
             // The front rank charges before the rear comes up to support it.
             match (judge.plan(units, is_halved, 0.0), behind) {
-                (Plan::Move { first: first @ Move::Charge(_), .. }, _) | (Plan::Move { first, .. }, None) => Some(first),
+                (Plan::Move { first: first @ Move::Charge(_), .. }, _) | (Plan::Move { first, .. }, None) => {
+                    Some(first)
+                }
                 (_, behind) => behind.map(Move::March),
             }
         })

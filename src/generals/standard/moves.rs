@@ -62,7 +62,10 @@ struct Survey<'a> {
 impl Judge<'_> {
     /// What some units should do with an order. `further` is the chance that they get another after it.
     pub fn plan(&self, units: UnitSet, is_halved: bool, further: f32) -> Plan {
-        if let Some(id) = units.iter().find(|&id| matches!(self.outlook[id].mission, Mission::Leave(_)) && self.field.can_depart(id, is_halved)) {
+        if let Some(id) = units
+            .iter()
+            .find(|&id| matches!(self.outlook[id].mission, Mission::Leave(_)) && self.field.can_depart(id, is_halved))
+        {
             return Plan::Move { gain: self.field[id].worth(), first: Move::Depart(id) };
         }
         if let Some((charge, gain)) = (!is_halved).then(|| self.best_charge(units)).flatten() {
@@ -73,8 +76,12 @@ impl Judge<'_> {
         let mut places = survey.places();
         places.retain(|(score, _)| *score > here + LEAST_GAIN);
         places.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let is_safe = |march: &March| march.steps().iter().all(|step| self.field.hazards_crossed(step.unit, step.to).is_empty());
-        let reached = places.iter().take(PLACES_TRIED).find_map(|&(score, place)| Some((score, survey.body.march(self.field, place).filter(is_safe)?)));
+        let is_safe =
+            |march: &March| march.steps().iter().all(|step| self.field.hazards_crossed(step.unit, step.to).is_empty());
+        let reached = places
+            .iter()
+            .take(PLACES_TRIED)
+            .find_map(|&(score, place)| Some((score, survey.body.march(self.field, place).filter(is_safe)?)));
         match reached {
             Some((score, march)) => Plan::Move { gain: score - here, first: Move::March(march) },
             None if places.is_empty() => Plan::Stay,
@@ -85,7 +92,10 @@ impl Judge<'_> {
     /// Brings up one of these units behind one of its brigade that has charged.
     pub fn come_up_behind(&self, units: UnitSet, charged: UnitSet) -> Option<March> {
         let (field, supports) = (self.field, |id: &UnitId| has_support(&self.field[*id].stats));
-        let mut pairs = charged.iter().filter(supports).flat_map(|friend| units.iter().filter(supports).map(move |id| (id, friend)));
+        let mut pairs = charged
+            .iter()
+            .filter(supports)
+            .flat_map(|friend| units.iter().filter(supports).map(move |id| (id, friend)));
         pairs.find_map(|(id, friend)| field.walk(id, field.support_pose(id, friend), false))
     }
 
@@ -103,20 +113,43 @@ impl Judge<'_> {
         let (goal, standoff, pull, prize) = match self.outlook[body.lead].mission {
             Mission::Take(index) => {
                 let prize = self.outlook.prizes[index];
-                (prize.at, prize.radius * 0.25, pull + weights.objective_pull * prize.worth * self.outlook.urgency, Some(prize))
+                (
+                    prize.at,
+                    prize.radius * 0.25,
+                    pull + weights.objective_pull * prize.worth * self.outlook.urgency,
+                    Some(prize),
+                )
             }
             Mission::Attack(enemy) if field.on_table.has(enemy) => {
                 let (rect, keeps_off) = (&field[enemy].rect, matches!(arm, Arm::Missile | Arm::Artillery));
                 // A flyer comes down behind its prey, which cannot see it there.
                 let goal = if arm == Arm::Flyer { rect.centre - rect.facing * 14.0 } else { rect.centre };
-                (goal, if keeps_off { range - 5.0 } else if arm == Arm::Flyer { 0.0 } else { 12.0 }, pull, None)
+                (
+                    goal,
+                    if keeps_off {
+                        range - 5.0
+                    } else if arm == Arm::Flyer {
+                        0.0
+                    } else {
+                        12.0
+                    },
+                    pull,
+                    None,
+                )
             }
             Mission::Leave(heading) => (body.centre + heading * 100.0, 0.0, 2.0 * pull, None),
             _ => (body.centre, 0.0, 0.0, None),
         };
         let table = &field.table;
-        let is_shelter = |index: usize| table.pieces()[index].shape.is_near(body.centre, body.pace) && table.cover(index, &lead.stats, false).drive_back_discount > 0;
-        let shelters = if arm.is_infantry() { table.sorts.all.without(table.sorts.linear).those(is_shelter) } else { Pieces::default() };
+        let is_shelter = |index: usize| {
+            table.pieces()[index].shape.is_near(body.centre, body.pace)
+                && table.cover(index, &lead.stats, false).drive_back_discount > 0
+        };
+        let shelters = if arm.is_infantry() {
+            table.sorts.all.without(table.sorts.linear).those(is_shelter)
+        } else {
+            Pieces::default()
+        };
         let near = field.near(body.centre, body.pace + range.max(50.0)) & field.enemies_of(body.lead);
         let foes = near.iter().take(48).map(|enemy| self.foe(&body, enemy, !shelters.is_empty())).collect();
         Survey { judge: self, body, foes, goal, standoff, pull, prize, shelters, range, further }
@@ -127,10 +160,24 @@ impl Judge<'_> {
         let (lead, enemy, is_busy) = (&field[body.lead], &field[id], field.engaged.has(id));
         let (count, freedom) = (body.units.len() as f32, if is_busy { 0.3 } else { 1.0 });
         let in_the_open = self.danger(body.lead, id, false, own.support) * freedom;
-        let in_cover = if may_shelter || own.is_in_cover { self.danger(body.lead, id, true, own.support) * freedom } else { in_the_open };
-        let clash = Clash::frontal(lead, enemy, seen.is_in_cover, own.support * 0.6 - seen.support + self.weights.ally * (count - 1.0).min(2.0));
-        let can_charge = Arm::of(lead) != Arm::Artillery && enemy.pieces.and(field.table.untenable(&lead.stats)).is_empty();
-        let prey = if can_charge { self.estimates.value(self.weights, [lead, enemy], [own.stake, seen.stake], clash).max(0.0) } else { 0.0 };
+        let in_cover = if may_shelter || own.is_in_cover {
+            self.danger(body.lead, id, true, own.support) * freedom
+        } else {
+            in_the_open
+        };
+        let clash = Clash::frontal(
+            lead,
+            enemy,
+            seen.is_in_cover,
+            own.support * 0.6 - seen.support + self.weights.ally * (count - 1.0).min(2.0),
+        );
+        let can_charge =
+            Arm::of(lead) != Arm::Artillery && enemy.pieces.and(field.table.untenable(&lead.stats)).is_empty();
+        let prey = if can_charge {
+            self.estimates.value(self.weights, [lead, enemy], [own.stake, seen.stake], clash).max(0.0)
+        } else {
+            0.0
+        };
         Foe {
             at: enemy.rect.centre,
             facing: enemy.rect.facing,
@@ -171,7 +218,9 @@ impl Survey<'_> {
             let (distance, ahead, behind_it) = (apart - foe.contact, offset.dot(place.facing), offset.dot(foe.facing));
             let is_in_our_flank = ahead < 0.5 * apart;
             let danger = if shelter.and(foe.refuge).is_empty() { foe.danger[usize::from(is_covered)] } else { 0.0 };
-            let threat = danger * self.chance_to_charge(distance, foe.pace, behind_it < 0.0) * if is_in_our_flank { 1.0 + weights.flank_threat } else { 1.0 };
+            let threat = danger
+                * self.chance_to_charge(distance, foe.pace, behind_it < 0.0)
+                * if is_in_our_flank { 1.0 + weights.flank_threat } else { 1.0 };
             (worst, all) = (worst.max(threat), all + threat);
             let flank = if behind_it > -0.5 * apart { 1.0 + weights.flank_prey } else { 1.0 };
             prey = prey.max(foe.prey * flank * self.chance_to_charge(distance, self.body.pace.min(45.0), ahead > 0.0));
@@ -182,7 +231,11 @@ impl Survey<'_> {
         }
         // Troops who may get a further order strike before they are struck.
         let strikes_first = if prey > 0.0 { self.further } else { 0.0 };
-        let caution = if field.attacker == field[self.body.lead].side { weights.attacker_threat } else { weights.defender_threat };
+        let caution = if field.attacker == field[self.body.lead].side {
+            weights.attacker_threat
+        } else {
+            weights.defender_threat
+        };
         let held = self.prize.filter(|prize| prize.contains(field, place.centre)).map_or(0.0, |prize| prize.worth);
         let to_go = (place.centre.distance(self.goal) - self.standoff).max(0.0);
         let is_blind = !shelter.and(field.table.sorts.blocking_sight).is_empty();
@@ -196,8 +249,14 @@ impl Survey<'_> {
 
     /// The way to face at a point: towards the nearest enemy if it is close, and otherwise along `heading`.
     fn facing_at(&self, point: Vec2, heading: Vec2) -> Vec2 {
-        let nearest = self.foes.iter().map(|foe| foe.at - point).reduce(|best, next| if next.length_squared() < best.length_squared() { next } else { best });
-        let wanted = nearest.filter(|offset| offset.length() < WARY_RANGE.max(self.range)).map_or(heading, |offset| direction(offset, heading));
+        let nearest = self
+            .foes
+            .iter()
+            .map(|foe| foe.at - point)
+            .reduce(|best, next| if next.length_squared() < best.length_squared() { next } else { best });
+        let wanted = nearest
+            .filter(|offset| offset.length() < WARY_RANGE.max(self.range))
+            .map_or(heading, |offset| direction(offset, heading));
         // A slight turn costs pace and gains nothing.
         if wanted.dot(self.body.facing) > 0.93 { self.body.facing } else { wanted }
     }
@@ -215,7 +274,8 @@ impl Survey<'_> {
                 let _ = places.try_push((self.score(place, false) + detour + bonus, place));
             }
         };
-        let going = |way: Vec2, length: f32| body.towards(way, length, self.facing_at(body.centre + way * length, heading));
+        let going =
+            |way: Vec2, length: f32| body.towards(way, length, self.facing_at(body.centre + way * length, heading));
         if far > 1.0 {
             for (index, swerve) in Body::SWERVES.into_iter().enumerate() {
                 let shares: &[f32] = [&[1.0, 0.7, 0.45, 0.2][..], &[1.0, 0.5], &[0.8], &[0.6]][index.div_ceil(2)];
@@ -235,9 +295,12 @@ impl Survey<'_> {
         }
         let lead = &field[body.lead];
         let friends = field.near(body.centre, body.pace) & field.troops(lead.side) & field.engaged;
-        for friend in friends.iter().filter(|&friend| has_support(&lead.stats) && has_support(&field[friend].stats)).take(3) {
+        for friend in
+            friends.iter().filter(|&friend| has_support(&lead.stats) && has_support(&field[friend].stats)).take(3)
+        {
             let pose = field.support_pose(body.lead, friend);
-            let turned = crate::battle::field::Wheel::between(lead.rect.centre, lead.rect.facing, pose.centre, pose.facing);
+            let turned =
+                crate::battle::field::Wheel::between(lead.rect.centre, lead.rect.facing, pose.centre, pose.facing);
             let centre = turned.applied_to(crate::battle::field::Pose::line(body.centre, body.facing)).centre;
             add(Place { centre, facing: pose.facing }, self.judge.weights.support);
         }

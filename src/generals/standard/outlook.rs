@@ -98,12 +98,16 @@ pub fn turns_left(field: &Field) -> f32 {
 impl Prize {
     #[inline]
     pub fn is_held_by(&self, field: &Field, id: UnitId) -> bool {
-        self.piece.map_or_else(|| field[id].rect.distance_to(self.at) <= self.radius, |piece| field[id].pieces.has(piece))
+        self.piece
+            .map_or_else(|| field[id].rect.distance_to(self.at) <= self.radius, |piece| field[id].pieces.has(piece))
     }
 
     #[inline]
     pub fn contains(&self, field: &Field, point: Vec2) -> bool {
-        self.piece.map_or_else(|| point.distance(self.at) <= self.radius, |piece| field.table.pieces()[piece].shape.contains(point))
+        self.piece.map_or_else(
+            || point.distance(self.at) <= self.radius,
+            |piece| field.table.pieces()[piece].shape.contains(point),
+        )
     }
 }
 
@@ -111,11 +115,13 @@ impl Outlook {
     pub fn review(&mut self, field: &Field, side: Side, weights: &Weights, estimates: &Estimates) {
         self.prizes = prizes(field, side);
         self.urgency = 1.0 + weights.lateness * 2.0 / turns_left(field);
-        let blank = Seen { stake: 0.0, pace: 0.0, is_in_cover: false, support: 0.0, prize: 0.0, mission: Mission::None };
+        let blank =
+            Seen { stake: 0.0, pace: 0.0, is_in_cover: false, support: 0.0, prize: 0.0, mission: Mission::None };
         self.seen.clear();
         self.seen.resize(field.units.len(), blank);
         for army in Side::BOTH {
-            let units_to_go = (field.hosts[army].break_point as f32 - field.half_units_lost(army) as f32 / 2.0).max(1.0);
+            let units_to_go =
+                (field.hosts[army].break_point as f32 - field.half_units_lost(army) as f32 / 2.0).max(1.0);
             let break_worth = weights.break_worth * (0.5 + 3.0 / units_to_go);
             let infantry = field.troops(army).those(|id| has_support(&field[id].stats));
             for id in field.troops(army) {
@@ -125,9 +131,17 @@ impl Outlook {
                 self.seen[id.index()] = Seen {
                     stake: stake(field, id, break_worth),
                     pace: field.charge_pace(id),
-                    is_in_cover: may_be_covered && !field.cover_of_stand(id, &unit.rect, unit.rect.front() + unit.rect.facing, false).is_in_the_open,
+                    is_in_cover: may_be_covered
+                        && !field
+                            .cover_of_stand(id, &unit.rect, unit.rect.front() + unit.rect.facing, false)
+                            .is_in_the_open,
                     support: (1.5 * neighbours as f32).min(3.5),
-                    prize: self.prizes.iter().filter(|prize| prize.is_held_by(field, id)).map(|prize| prize.worth).sum(),
+                    prize: self
+                        .prizes
+                        .iter()
+                        .filter(|prize| prize.is_held_by(field, id))
+                        .map(|prize| prize.worth)
+                        .sum(),
                     ..blank
                 };
             }
@@ -146,10 +160,15 @@ impl Outlook {
         let mut draws: ArrayVec<f32, { MOST_COUNTERS + 4 }> = self.prizes.iter().map(|prize| prize.worth).collect();
         loop {
             let offers = open.iter().enumerate().flat_map(|(index, (body, _, merit))| {
-                let offer = move |(prize, (found, draw)): (usize, (&Prize, &f32))| (index, prize, draw_of(field, body, found, *draw, weights) - merit);
+                let offer = move |(prize, (found, draw)): (usize, (&Prize, &f32))| {
+                    (index, prize, draw_of(field, body, found, *draw, weights) - merit)
+                };
                 self.prizes.iter().zip(&draws).enumerate().map(offer)
             });
-            let Some((index, prize, _)) = offers.filter(|offer| offer.2 > 0.0).max_by(|a, b| a.2.total_cmp(&b.2)) else { break };
+            let Some((index, prize, _)) = offers.filter(|offer| offer.2 > 0.0).max_by(|a, b| a.2.total_cmp(&b.2))
+            else {
+                break;
+            };
             draws[prize] *= if self.prizes[prize].draws_all { 0.9 } else { weights.crowding.clamp(0.0, 0.95) };
             open.swap_remove(index).0.units.iter().for_each(|id| self.seen[id.index()].mission = Mission::Take(prize));
         }
@@ -172,11 +191,18 @@ impl Outlook {
             let (unit, seen) = (&field[enemy], &self[enemy]);
             let clash = Clash::frontal(lead, unit, seen.is_in_cover, own.support - seen.support);
             let is_out_of_reach = !unit.pieces.and(field.table.untenable(&lead.stats)).is_empty();
-            let charge = if is_out_of_reach { -lead.worth() } else { estimates.value(weights, [lead, unit], [own.stake, seen.stake], clash) };
+            let charge = if is_out_of_reach {
+                -lead.worth()
+            } else {
+                estimates.value(weights, [lead, unit], [own.stake, seen.stake], clash)
+            };
             let prey = if lead.weapon().is_some() { charge.max(2.0 * estimates.volley(lead, unit)) } else { charge };
             slowness * unit.rect.centre.distance(body.centre) - weights.hunt * prey - weights.guard * seen.prize
         };
-        field.enemies_of(body.lead).least(cost).map_or((Mission::None, -1000.0), |(enemy, cost)| (Mission::Attack(enemy), -cost))
+        field
+            .enemies_of(body.lead)
+            .least(cost)
+            .map_or((Mission::None, -1000.0), |(enemy, cost)| (Mission::Attack(enemy), -cost))
     }
 }
 
@@ -191,7 +217,13 @@ fn draw_of(field: &Field, body: &Body, prize: &Prize, worth: f32, weights: &Weig
         return f32::MIN;
     }
     // Troops that could be fighting are wasted on an objective until the game is nearly over.
-    let suitability = if arm.is_infantry() || prize.draws_all { 1.0 } else { weights.horse_objective.max(1.0 - (left - turns) / 2.0) };
+    let suitability = if arm.is_infantry() || prize.draws_all {
+        1.0
+    } else {
+        weights.horse_objective.max(1.0 - (left - turns) / 2.0)
+    };
     let dearness = body.units.iter().map(|id| field[id].worth()).sum::<f32>() * 0.05;
-    weights.objective * worth * suitability - weights.distance * distance * 20.0 / body.pace.clamp(10.0, 60.0) - dearness
+    weights.objective * worth * suitability
+        - weights.distance * distance * 20.0 / body.pace.clamp(10.0, 60.0)
+        - dearness
 }

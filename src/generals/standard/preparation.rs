@@ -30,8 +30,13 @@ pub fn prefers_other_edge(field: &Field) -> bool {
     let start = home(field, field.attacker);
     let cost = |table: &Table| {
         let worth = |which: Objective| [4.0, 2.0, 1.0][which as usize];
-        let to_objectives: f32 = table.objectives().map(|(piece, which)| worth(which) * table.pieces()[piece].shape.centre.distance(start)).sum();
-        let is_in_the_way = |piece: &&crate::battle::table::Piece| !piece.ground.enter.has(Kind::Cavalry) && piece.shape.is_near(start, 25.0);
+        let to_objectives: f32 = table
+            .objectives()
+            .map(|(piece, which)| worth(which) * table.pieces()[piece].shape.centre.distance(start))
+            .sum();
+        let is_in_the_way = |piece: &&crate::battle::table::Piece| {
+            !piece.ground.enter.has(Kind::Cavalry) && piece.shape.is_near(start, 25.0)
+        };
         to_objectives + 40.0 * table.pieces().iter().filter(is_in_the_way).count() as f32
     };
     cost(&field.table.turned_round()) < cost(&field.table)
@@ -45,17 +50,30 @@ pub fn change_terrain(field: &Field, side: Side, may_only_move: bool) -> Option<
         let shape = &table.pieces()[piece].shape;
         let sector = table.sector_rect(table.sector(at)).grown(-1.0);
         let room = table.rect().grown(-shape.radius - 0.5);
-        let merit = |point: Vec2| point.distance(enemy) - point.distance(own) * if side == field.attacker { 3.0 } else { 0.5 };
-        let spots = (0..9).map(|spot| room.closest_point(sector.point_at(sector.half * vec2((spot % 3 - 1) as f32, (spot / 3 - 1) as f32))));
-        let is_allowed = |spot: &Vec2| merit(*spot) > merit(at) + 8.0 && table.allows_change(Some(piece), Some(&shape.mapped(|point| point + *spot - at)));
-        spots.filter(is_allowed).max_by(|a, b| merit(*a).total_cmp(&merit(*b))).map(|spot| TerrainChange::Move(piece, spot))
+        let merit =
+            |point: Vec2| point.distance(enemy) - point.distance(own) * if side == field.attacker { 3.0 } else { 0.5 };
+        let spots = (0..9).map(|spot| {
+            room.closest_point(sector.point_at(sector.half * vec2((spot % 3 - 1) as f32, (spot / 3 - 1) as f32)))
+        });
+        let is_allowed = |spot: &Vec2| {
+            merit(*spot) > merit(at) + 8.0
+                && table.allows_change(Some(piece), Some(&shape.mapped(|point| point + *spot - at)))
+        };
+        spots
+            .filter(is_allowed)
+            .max_by(|a, b| merit(*a).total_cmp(&merit(*b)))
+            .map(|spot| TerrainChange::Move(piece, spot))
     };
-    if let Some(change) = ranked_prizes(field, side).filter_map(|prize| Some((prize.piece?, prize.at))).find_map(shift) {
+    if let Some(change) = ranked_prizes(field, side).filter_map(|prize| Some((prize.piece?, prize.at))).find_map(shift)
+    {
         return Some(change);
     }
     let is_in_the_way = |&piece: &usize| {
         let found = &table.pieces()[piece];
-        !found.is_objective && !found.ground.enter.has(Kind::Cavalry) && !found.ground.halts && found.shape.is_near(own, 35.0)
+        !found.is_objective
+            && !found.ground.enter.has(Kind::Cavalry)
+            && !found.ground.halts
+            && found.shape.is_near(own, 35.0)
     };
     let hindrance = { table.sorts.all }.find(is_in_the_way);
     let ahead = enemy + field.hosts[side.other()].forward * 16.0;
@@ -72,8 +90,11 @@ pub fn change_terrain(field: &Field, side: Side, may_only_move: bool) -> Option<
 pub fn deploy(field: &Field, side: Side, weights: &Weights, waiting: UnitSet, zone: &Zone) -> Placings {
     let mut ranked = ranked_prizes(field, side);
     let (best, second) = (ranked.next(), ranked.next());
-    let is_open = |prize: &Prize| zone.contains(prize.at) && prize.piece.is_some_and(|piece| field.occupants(piece, side).is_empty());
-    let mut infantry = [Arm::Missile, Arm::Foot].into_iter().filter(|&arm| waiting.iter().any(|id| Arm::of(&field[id]) == arm));
+    let is_open = |prize: &Prize| {
+        zone.contains(prize.at) && prize.piece.is_some_and(|piece| field.occupants(piece, side).is_empty())
+    };
+    let mut infantry =
+        [Arm::Missile, Arm::Foot].into_iter().filter(|&arm| waiting.iter().any(|id| Arm::of(&field[id]) == arm));
     if let Some((prize, arm)) = best.filter(is_open).zip(infantry.next()) {
         let placings = deployment::place(field, &deployment::form(field, waiting, arm), prize.at, zone);
         if placings.iter().any(|placing| prize.contains(field, placing.1.centre)) {
@@ -105,11 +126,13 @@ pub fn fortify(field: &Field, side: Side) -> Option<usize> {
         infantry.least(|id| field[id].rect.distance_to(at)).map_or(200.0, |found| found.1)
     };
     let merit = |index: usize| {
-        let (own, enemy) = (to_infantry(side, pieces[index].shape.centre), to_infantry(side.other(), pieces[index].shape.centre));
+        let (own, enemy) =
+            (to_infantry(side, pieces[index].shape.centre), to_infantry(side.other(), pieces[index].shape.centre));
         let worth = prizes.iter().find(|prize| prize.piece == Some(index)).map_or(40.0, |prize| prize.worth);
         if own < enemy { worth / (20.0 + own) } else { 0.0 }
     };
-    let fitting = field.table.sorts.all.filter(|&index| pieces[index].can_be_fortified()).map(|index| (index, merit(index)));
+    let fitting =
+        field.table.sorts.all.filter(|&index| pieces[index].can_be_fortified()).map(|index| (index, merit(index)));
     fitting.filter(|found| found.1 > 0.0).max_by(|a, b| a.1.total_cmp(&b.1)).map(|found| found.0)
 }
 
@@ -119,38 +142,62 @@ pub fn site_work(field: &Field, side: Side, ground: &Ground) -> Option<UnitId> {
     let cost = |id: UnitId| {
         let (unit, rect) = (&field[id], &field[id].rect);
         let apron = rect.moved(rect.facing * rect.half.y * 2.0).grown(-0.4);
-        let built = field.table.under(&rect.grown(0.4), field.table.sorts.all).filter(|&index| field.table.pieces()[index].owner.is_some()).count();
+        let built = field
+            .table
+            .under(&rect.grown(0.4), field.table.sorts.all)
+            .filter(|&index| field.table.pieces()[index].owner.is_some())
+            .count();
         let is_covered = !field.cover_of_stand(id, rect, rect.front() + rect.facing, false).is_in_the_open;
         let is_screened = !field.touching(&apron, field.troops(side) - id).is_empty();
         let held: f32 = prizes.iter().filter(|prize| prize.is_held_by(field, id)).map(|prize| prize.worth).sum();
-        let stays = [(Arm::Artillery, 150.0), (Arm::Missile, 120.0)].iter().find(|found| found.0 == Arm::of(unit)).map_or(0.0, |found| found.1);
+        let stays = [(Arm::Artillery, 150.0), (Arm::Missile, 120.0)]
+            .iter()
+            .find(|found| found.0 == Arm::of(unit))
+            .map_or(0.0, |found| found.1);
         1000.0 * (built + usize::from(is_covered) + usize::from(is_screened)) as f32 - held - stays - 0.1 * unit.worth()
     };
-    let fitting = |id: UnitId| matches!(field[id].stats.kind, Kind::Infantry | Kind::Artillery) && field[id].stats.can_stand(ground);
+    let fitting = |id: UnitId| {
+        matches!(field[id].stats.kind, Kind::Infantry | Kind::Artillery) && field[id].stats.can_stand(ground)
+    };
     field.troops(side).those(fitting).least(cost).map(|found| found.0)
 }
 
 /// Infantry go to the front of the zone, as near the mid objective as they can get. A lone unit takes the one in it.
 pub fn reposition(field: &Field, side: Side, count: usize, zone: &Zone) -> Placings {
     let start = home(field, side);
-    let mut within_reach = ranked_prizes(field, side).filter(|prize| prize.at.distance(start) < prize.at.distance(home(field, side.other())) + 30.0);
+    let mut within_reach = ranked_prizes(field, side)
+        .filter(|prize| prize.at.distance(start) < prize.at.distance(home(field, side.other())) + 30.0);
     let prize = if count == 1 { within_reach.last() } else { within_reach.next() };
-    let unmoved = field.troops(side).those(|id| (field[id].rect.centre - start).dot(zone.facing) < 1.0 && (field[id].rect.centre.x - start.x).abs() < field.table.size.x / 6.0);
+    let unmoved = field.troops(side).those(|id| {
+        (field[id].rect.centre - start).dot(zone.facing) < 1.0
+            && (field[id].rect.centre.x - start.x).abs() < field.table.size.x / 6.0
+    });
     let is_infantry = |id: UnitId| Arm::of(&field[id]).is_infantry();
     let brigade: deployment::Brigade = match count {
         1 => unmoved.those(is_infantry).least(|id| field[id].worth()).map(|found| found.0).into_iter().collect(),
-        _ => [Arm::Foot, Arm::Missile, Arm::Horse].into_iter().map(|arm| deployment::form(field, unmoved, arm)).find(|brigade| !brigade.is_empty()).unwrap_or_default(),
+        _ => [Arm::Foot, Arm::Missile, Arm::Horse]
+            .into_iter()
+            .map(|arm| deployment::form(field, unmoved, arm))
+            .find(|brigade| !brigade.is_empty())
+            .unwrap_or_default(),
     };
     match prize {
-        Some(prize) if !brigade.is_empty() => deployment::place(field, &brigade[..count.min(brigade.len())], prize.at, zone),
+        Some(prize) if !brigade.is_empty() => {
+            deployment::place(field, &brigade[..count.min(brigade.len())], prize.at, zone)
+        }
         _ => Placings::new(),
     }
 }
 
 /// Infantry go round, as they can take the objective that the enemy thinks is safe.
 pub fn outflank(field: &Field, side: Side, count: usize) -> UnitSet {
-    let with_army = field.hosts[side].units.those(|id| matches!(field[id].status, Status::OnTable | Status::Waiting) && !field[id].spec.is_summoned);
-    let brigade = [Arm::Foot, Arm::Horse].into_iter().map(|arm| deployment::form(field, with_army, arm)).find(|brigade| !brigade.is_empty());
+    let with_army = field.hosts[side]
+        .units
+        .those(|id| matches!(field[id].status, Status::OnTable | Status::Waiting) && !field[id].spec.is_summoned);
+    let brigade = [Arm::Foot, Arm::Horse]
+        .into_iter()
+        .map(|arm| deployment::form(field, with_army, arm))
+        .find(|brigade| !brigade.is_empty());
     brigade.into_iter().flatten().take(count.min(with_army.len() / 3)).collect()
 }
 
@@ -162,7 +209,9 @@ pub fn entry(field: &Field, own: Side, side: Side, edges: &[Zone]) -> (usize, Ve
         let ends = [-1.0, 1.0].map(|end| edge.point_at(vec2(end * edge.half.x, 0.0)));
         ends.into_iter().chain([edge.closest_point(prize), edge.closest_point(general)]).map(move |spot| (index, spot))
     });
-    let remoteness = |(_, spot): &(usize, Vec2)| spot.distance(prize) + if edges.len() == 1 { 0.7 * spot.distance(general) } else { 0.0 };
+    let remoteness = |(_, spot): &(usize, Vec2)| {
+        spot.distance(prize) + if edges.len() == 1 { 0.7 * spot.distance(general) } else { 0.0 }
+    };
     let sign = if own == side { 1.0 } else { -1.0 };
     spots.min_by(|a, b| (sign * remoteness(a)).total_cmp(&(sign * remoteness(b)))).unwrap_or((0, edges[0].centre))
 }

@@ -1,10 +1,12 @@
 //! `warodds roll`: one set of dice for tonight's game, played by the same rules code as the odds.
 
+mod battle;
 mod leaders;
 mod meanings;
 mod pregame;
 mod scenario;
 
+pub use battle::OneBattle;
 use itertools::Itertools;
 
 use super::Context;
@@ -21,6 +23,8 @@ pub enum Roll {
     Scenario(Choices),
     /// The seven contests of Strategy & Objectives, and their consequences
     Pregame(Pregame),
+    /// One whole battle, told turn by turn
+    Battle(Box<OneBattle>),
     /// An army's personalities
     Leaders {
         /// The race, unless the list names it
@@ -37,6 +41,7 @@ impl Roll {
         match self {
             Self::Scenario(choices) => Ok(scenario::brief(&choices.generator(context.rules)?, table)),
             Self::Pregame(pregame) => pregame::brief(pregame, context, table),
+            Self::Battle(battle) => Ok(battle.play(context, seed)?.0),
             Self::Leaders { race, staff } => leaders::brief(race.as_deref(), staff, context, table),
         }
     }

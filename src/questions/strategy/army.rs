@@ -4,21 +4,26 @@ use itertools::Itertools;
 use super::TOPIC;
 use crate::answer::{Answer, Cell, Mark, Panel, words};
 
-use crate::chance::Figure;
+use crate::chance::{Figure, FigureKind};
 use crate::error::Result;
 use crate::input::names;
+use crate::input::numbers::whole;
+use crate::limits;
 use crate::questions::sides::Catalogues;
 use crate::questions::{Context, Job, Question, job};
 
-/// What is understood of an army list
+/// What is understood of an army list, or a race's built-in one
 #[derive(clap::Parser)]
 pub struct Army {
     /// A wm-selector export, a typed list, a .ros or .rosz roster, TOML or CSV
     #[arg(value_hint = ValueHint::FilePath)]
-    file: String,
-    /// Its race, if the list names none
-    #[arg(long)]
+    file: Option<String>,
+    /// Its race, if the list names none; without a file, the race whose built-in list to print
+    #[arg(long, required_unless_present = "file")]
     race: Option<String>,
+    /// The size of the built-in list [default: 2000]
+    #[arg(long, value_name = "N", conflicts_with = "file", value_parser = whole(limits::SMALLEST_ARMY, limits::LARGEST_ARMY))]
+    points: Option<i32>,
     #[command(flatten)]
     catalogues: Catalogues,
 }
@@ -30,10 +35,16 @@ impl Question for Army {
 
     fn prepare(self, context: &Context) -> Result<Job> {
         let library = self.catalogues.open(context)?;
-        let army = library.army(&self.file, self.race.as_deref())?;
+        let army = match &self.file {
+            Some(file) => library.army(file, self.race.as_deref())?,
+            None => library.built_in_army(
+                &library.race_in_play(&self.race.unwrap_or_default())?.id,
+                self.points.unwrap_or(2_000),
+            )?,
+        };
         let name = context.rules.race_label(&army.race);
         let mut answer = Answer::default();
-        answer.warnings = [library.warnings.clone(), army.warnings.clone()].concat();
+        answer.warnings = [library.warnings.clone(), army.warnings.clone(), army.breaches.clone()].concat();
         answer.start_case(&[("race", &army.race)]);
         let breaks_at = army.break_point(context.rules);
         let characters = army.count(|entry| entry.profile.kind.is_character());
@@ -43,6 +54,7 @@ impl Question for Army {
             let figure = answer.single(metric, Figure::number(value));
             answer.headline(names::spoken(metric), format!("the army's {}", names::spoken(metric)), figure);
         }
+        answer.single("legal", Figure::known(army.breaches.is_empty(), FigureKind::YesNo));
         for id in army.entries.iter().map(|entry| names::id(&entry.profile.name)).unique() {
             let alike = || army.entries.iter().filter(|entry| names::id(&entry.profile.name) == id);
             answer.row("entry_count", &id, Figure::number(alike().map(|entry| entry.count).sum::<i32>()));

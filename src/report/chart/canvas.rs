@@ -205,8 +205,17 @@ impl<'a> Canvas<'a> {
         self.keep(drawn);
     }
 
+    pub fn polygon(&mut self, outline: &[Point], colour: RGBColor) {
+        let drawn = self.backend.fill_polygon(outline.iter().copied().map(scaled), &colour.filled());
+        self.keep(drawn);
+    }
+
     pub fn dot(&mut self, at: Point, colour: RGBColor) {
-        let drawn = self.backend.draw_circle(scaled(at), (3.2 * OVERSIZE) as u32, &colour.filled(), true);
+        self.disc(at, 3.2, colour);
+    }
+
+    pub fn disc(&mut self, at: Point, radius: f64, colour: RGBColor) {
+        let drawn = self.backend.draw_circle(scaled(at), (radius * OVERSIZE) as u32, &colour.filled(), true);
         self.keep(drawn);
     }
 

@@ -4,6 +4,7 @@ mod bars;
 mod canvas;
 mod heat;
 mod lines;
+mod map;
 mod palette;
 mod poster;
 mod raster;
@@ -17,6 +18,7 @@ use crate::answer::{Mark, Panel, Story};
 use crate::error::{Result, refuse};
 pub use canvas::has_glyph;
 use canvas::{Canvas, Font};
+pub use map::battle_maps;
 pub use poster::posters;
 pub use raster::png;
 

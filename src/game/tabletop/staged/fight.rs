@@ -261,7 +261,7 @@ impl Fight {
         let stands = own.stands_fighting(melee.damage[side]);
         let rolled = combat::roll_attacks(&own.troop, stands, melee.momentum[side], dice);
         let (attacks, need) = (self.attacks(side, melee, rolled), self.need(side, melee));
-let (hits, _) = combat::strike(attacks, need, enemy.troop.armour, Default::default(), dice);
+        let (hits, _) = combat::strike(attacks, need, enemy.troop.armour, Default::default(), dice);
         hits.min(enemy.strength() - melee.damage[side.other()])
     }
 

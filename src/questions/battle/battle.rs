@@ -1,0 +1,215 @@
+use itertools::Itertools;
+
+use super::series::Arguments;
+use super::{TOPIC, records};
+use crate::answer::{Answer, Mark, Panel, for_side, words};
+use crate::chance::{Figure, FigureKind};
+use crate::error::Result;
+use crate::game::strategy::objectives::{Grade, Objective};
+use crate::input::names;
+use crate::questions::shapes::RESULTS;
+use crate::questions::{Context, Job, Question};
+use crate::rules::strategy::Role;
+use crate::side::Side;
+use crate::study::battles::{BattleTally, Samples, SideTally};
+
+/// Who wins, in whole battles between computer generals
+#[derive(clap::Parser)]
+pub struct Battle {
+    /// Write a row for each battle to this .parquet or .csv file
+    #[arg(long, value_name = "FILE")]
+    records: Option<String>,
+    #[command(flatten)]
+    arguments: Arguments,
+}
+
+impl Question for Battle {
+    const NAME: &str = "battle";
+    const TOPIC: &str = TOPIC;
+    const EXAMPLE: &str = "chaos empire --points 1000";
+    const RULINGS: &[&str] =
+        &["attack_tie", "attack_winner", "last_turn", "edition", "empty_objective", "reserves_count_to_break"];
+
+    fn trials(&self) -> u64 {
+        2_000
+    }
+
+    fn prepare(self, context: &Context) -> Result<Job> {
+        let (asked, mut answer) = self.arguments.load(context)?;
+        Ok(Box::new(move |engine| {
+            let names = asked.names.clone();
+            let tally = asked.into_series()?.tally(engine, self.records.is_some());
+            answer.records = self.records.map(|_| records::columns(&tally.records));
+            Ok(Results { tally, names, answer }.tell())
+        }))
+    }
+}
+
+/// Wins, and half the draws.
+pub fn win_rate(scores: Samples) -> Figure {
+    scores.bounded_mean(1.0).with_kind(FigureKind::Chance)
+}
+
+struct Results {
+    tally: BattleTally,
+    names: [String; 2],
+    answer: Answer,
+}
+
+impl Results {
+    fn share(&self, battles: u64) -> Figure {
+        Figure::share(battles, self.tally.battles(), None)
+    }
+
+    fn labels(&self) -> [String; 2] {
+        self.names.each_ref().map(|name| names::capitalise(name.trim_start_matches("the ")))
+    }
+
+    fn tell(mut self) -> Answer {
+        let draw = Grade::Draw as usize;
+        let counts = [&self.tally.grades[..draw], &self.tally.grades[draw..=draw], &self.tally.grades[draw + 1..]];
+        let results = counts.map(|grades| self.share(grades.iter().sum()));
+        for (result, figure) in RESULTS.into_iter().zip(results) {
+            self.answer.bin("result", result, figure);
+        }
+        let own = words::possessive(&self.names[Side::First]);
+        let rate = self.answer.single("win_rate", win_rate(self.tally.score));
+        let lead = self.answer.single("mean_lead", self.tally.lead.mean().with_kind(FigureKind::Signed));
+        self.answer.headline("games won", format!("{own} share of games won, draws counting half,"), rate);
+        self.answer.headline("lead in VP", format!("{own} average lead in VP"), lead);
+        self.answer
+            .note(format!("With draws counting half that is {rate} of games, and the average lead is {lead} VP."));
+        self.grades();
+        self.roles();
+        self.course();
+        Side::BOTH.into_iter().for_each(|side| self.troops(side));
+        self.own_up();
+
+        let [wins, draws, losses] = in_a_hundred(results.map(|figure| figure.estimate));
+        let [own, other] = &self.names;
+        let finding = format!(
+            "{} {other} in {} of 100, {} {draws} and {} {losses}.",
+            words::does(own, "beat"),
+            words::count(wins, "game"),
+            words::verb(own, "draw"),
+            words::verb(own, "lose")
+        );
+        self.answer.conclude(finding)
+    }
+
+    fn grades(&mut self) {
+        let mut panel =
+            Panel::new(Mark::Bars, format!("How the battle ends for {}", self.names[Side::First]), "grade", ["chance"]);
+        for grade in Grade::ALL {
+            let figure = self.share(self.tally.grades[grade as usize]);
+            panel.add(names::spoken(grade.id()), [self.answer.bin("grade", grade.id(), figure)]);
+        }
+        self.answer.show(panel);
+    }
+
+    fn roles(&mut self) {
+        let mut parts = Vec::new();
+        for (role, attacker) in Role::ALL.into_iter().zip(Side::BOTH) {
+            let scores = self.tally.score_by_attacker[attacker];
+            self.answer.bin("role", role.id(), self.share(scores.count));
+            if scores.count > 1 {
+                parts.push(format!(
+                    "{} as the {}",
+                    self.answer.row("win_rate_by_role", role.id(), win_rate(scores)),
+                    role.id()
+                ));
+            }
+        }
+        if parts.len() == 2 {
+            self.answer.note(format!("It is {}.", words::list(parts)));
+        }
+    }
+
+    /// How long battles last, when they come to blows, and what each side loses and holds.
+    fn course(&mut self) {
+        for (&turns, &battles) in &self.tally.turns {
+            self.answer.bin("turns", turns, Figure::share(battles, self.tally.battles(), None));
+        }
+        let without_combat = self.tally.first_combat_turns.get(&0).copied().unwrap_or(0);
+        for (&turn, &battles) in self.tally.first_combat_turns.range(1..) {
+            self.answer.bin("first_combat_turn", turn, Figure::share(battles, self.tally.battles(), None));
+        }
+        self.answer.bin("first_combat_turn", "never", self.share(without_combat));
+
+        let battles = self.tally.battles();
+        let share = |count: u64| Figure::share(count, battles, None);
+        let mut panel = Panel::new(Mark::Text, "", "", self.labels());
+        let mut add = |label: &str, metric: &str, outcome: &str, figure: &dyn Fn(&SideTally) -> Figure| {
+            let figures = Side::BOTH
+                .map(|side| self.answer.row(&for_side(side, metric), outcome, figure(&self.tally.sides[side])));
+            if figures.iter().any(|figure| figure.estimate > 0.0) {
+                panel.add(label, figures);
+            }
+        };
+        add("breaks", "broke", "", &|side| share(side.broke));
+        add("loses its general", "general_lost", "", &|side| share(side.lost_general));
+        add("units lost", "mean_units_lost", "", &|side| side.units_lost.mean());
+        add("units that never move", "never_moved", "", &|side| {
+            side.never_moved.bounded_mean(1.0).with_kind(FigureKind::Chance)
+        });
+        for objective in Objective::ALL {
+            let label = format!("scores the {} objective", objective.id());
+            add(&label, "objective_held", objective.id(), &|side| share(side.objectives_held[objective as usize]));
+        }
+        self.answer.show(panel);
+    }
+
+    fn troops(&mut self, side: Side) {
+        let title = format!("{}: enemy points destroyed for each 100 spent", self.labels()[side]);
+        let mut panel = Panel::new(Mark::Bars, title, "unit", ["for each 100", "cost", "destroys", "is destroyed"]);
+        for (name, troop) in &self.tally.sides[side].troops {
+            let destroyed = troop.destroyed.bounded_mean(1.0).with_kind(FigureKind::Chance);
+            self.answer.row(&for_side(side, "destroyed"), names::id(name), destroyed);
+            let destroys = self.answer.row(
+                &for_side(side, "mean_points_destroyed"),
+                names::id(name),
+                troop.points_destroyed.mean(),
+            );
+            let cost = troop.cost.mean().estimate;
+            panel.add(
+                name,
+                [
+                    destroys.map(|points| 100.0 * points / cost.max(1.0)),
+                    Figure::number(cost.round()),
+                    destroys,
+                    destroyed,
+                ],
+            );
+        }
+        // The troops of every race at once are too many to read.
+        if panel.rows.len() <= 25 {
+            self.answer.show(panel.ranked());
+        }
+    }
+
+    fn own_up(&mut self) {
+        for side in Side::BOTH {
+            let overflowed =
+                self.answer.single(&for_side(side, "zone_overflowed"), self.share(self.tally.sides[side].overflowed));
+            if overflowed.estimate > 0.0 {
+                let whose = names::capitalise(&words::possessive(&self.names[side]));
+                self.answer.note(format!("{whose} deployment zone had to be enlarged in {overflowed} of battles."));
+            }
+        }
+        if self.tally.with_neutral_troops > 0 {
+            self.answer.caveat(
+                "The effects that bring ghosts, daemons or locals are left out; `scenario --effects` rolls them.",
+            );
+        }
+    }
+}
+
+/// Whole games that add up to 100: each share is rounded down, and the largest remainders take what is left.
+fn in_a_hundred(shares: [f64; 3]) -> [i32; 3] {
+    let mut games = shares.map(|share| (share * 100.0) as i32);
+    let remainder = |index: usize| (shares[index] * 100.0).fract();
+    let by_remainder = (0..3).sorted_by(|&a, &b| remainder(b).total_cmp(&remainder(a)));
+    let left = (100 - games.iter().sum::<i32>()).max(0) as usize;
+    by_remainder.take(left).for_each(|index| games[index] += 1);
+    games
+}

@@ -1,0 +1,13 @@
+//! The questions that play whole battles.
+
+#[allow(clippy::module_inception, reason = "each question has a file of its name")]
+mod battle;
+mod records;
+pub mod series;
+
+pub use battle::Battle;
+
+const TOPIC: &str = "Whole battles";
+
+/// What every answer from battles must own up to.
+pub const COMPUTER_GENERALS: &str = "These are computer generals, whose games no record of real play has checked.";

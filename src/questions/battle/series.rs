@@ -1,0 +1,493 @@
+//! The arguments of `battle` and `roll battle`, read into a series of battles.
+
+use std::sync::Arc;
+
+use clap::ValueHint;
+use itertools::Itertools;
+
+use super::COMPUTER_GENERALS;
+use crate::answer::{Answer, words};
+use crate::army::{Army, Library, Muster};
+use crate::battle::roster::Roster;
+use crate::battle::scenario::Goal;
+use crate::battle::table::file::TablePlan;
+use crate::battle::table::random::Terrain;
+use crate::battle::terms::{Opening, SideTerms, TableSource, Terms};
+use crate::error::{Error, Result, ensure};
+use crate::game::night::leaders::{Leaders, table_of};
+use crate::game::scenario::generator::Generator;
+use crate::game::strategy::consequences::{Consequence, is_harm};
+use crate::game::strategy::contest::{Allocation, Contest};
+use crate::game::strategy::pregame::{Pregame, Setting};
+use crate::generals::Style;
+use crate::generals::weights::WeightFile;
+use crate::input::names;
+use crate::input::numbers::whole;
+use crate::limits;
+use crate::questions::Context;
+use crate::questions::sides::{Catalogues, allocation, allocation_words};
+use crate::rules::night::Activity;
+use crate::rules::strategy::EffectKind;
+use crate::rules::{Race, Rules};
+use crate::side::Side;
+use crate::study::battles::{Player, Series};
+use crate::study::best_pools;
+
+const OTHER_ARTICLES: &str = "The other four articles";
+const OPPONENT: &str = "The opponent";
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Your race; `any` plays each race in turn
+    race: String,
+    /// The opponent's race; `mirror` for the same as yours
+    opponent: String,
+    /// Your army list; the race's built-in one if left out
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    army: Option<String>,
+    /// The size of a built-in list
+    #[arg(long, value_name = "N", default_value = "2000", value_parser = whole(limits::SMALLEST_ARMY, limits::LARGEST_ARMY))]
+    points: i32,
+    /// Your pool, as attack=4,comms=6; `best` for the mix that `solve` gives [default: best]
+    #[arg(long, value_name = "DICE", conflicts_with = "role")]
+    pool: Option<String>,
+    /// attacker, defender or alternate; no Strategy Dice are rolled
+    #[arg(long)]
+    role: Option<String>,
+    /// As if you had won this, as in wall, general-weakened or losses=5; repeatable
+    #[arg(long, value_name = "E")]
+    effect: Vec<String>,
+    /// standard, bold, steady, search, rush, random or idle
+    #[arg(long, value_name = "G", default_value = "standard")]
+    general: String,
+    /// Your club's table; a fresh random one for each battle if left out
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    table: Option<String>,
+    /// Random tables that are usual, varied, sparse or dense [default: usual]
+    #[arg(long, conflicts_with = "table")]
+    terrain: Option<String>,
+    #[command(flatten)]
+    catalogues: Catalogues,
+    /// Weights in place of your general's own, for the script that tunes them
+    #[arg(long, hide = true, value_hint = ValueHint::FilePath)]
+    weights: Option<String>,
+
+    /// strategy, or generator for the Scenario Generator
+    #[arg(long, value_name = "S", default_value = "strategy", help_heading = OTHER_ARTICLES)]
+    scenario: String,
+    /// The generator's engagement: pitched, meeting or assault; rolled if left out
+    #[arg(long, help_heading = OTHER_ARTICLES)]
+    engagement: Option<String>,
+    /// Your objective in a generated game; rolled if left out
+    #[arg(long, help_heading = OTHER_ARTICLES)]
+    objective: Option<String>,
+    /// Buy a Vanguard in a generated game
+    #[arg(long, help_heading = OTHER_ARTICLES)]
+    vanguard: bool,
+    /// Buy a Rearguard in a generated game
+    #[arg(long, help_heading = OTHER_ARTICLES)]
+    rearguard: bool,
+    /// The weather, such as rain, fog or snow
+    #[arg(long, value_name = "W", help_heading = OTHER_ARTICLES)]
+    weather: Option<String>,
+    /// Roll a personality for each of your heroes and wizards
+    #[arg(long, help_heading = OTHER_ARTICLES)]
+    personalities: bool,
+    /// How your general spends the night before
+    #[arg(long, value_name = "A", help_heading = OTHER_ARTICLES)]
+    activity: Option<String>,
+    /// Works that you buy, in sections, as in palisade=6; repeatable
+    #[arg(long, value_name = "W=N", help_heading = OTHER_ARTICLES)]
+    fieldworks: Vec<String>,
+
+    /// The opponent's army list
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = OPPONENT)]
+    opponent_army: Option<String>,
+    /// The size of his built-in list [default: as --points]
+    #[arg(long, value_name = "N", value_parser = whole(limits::SMALLEST_ARMY, limits::LARGEST_ARMY), help_heading = OPPONENT)]
+    opponent_points: Option<i32>,
+    /// His pool [default: best]
+    #[arg(long, value_name = "DICE", conflicts_with = "role", help_heading = OPPONENT)]
+    opponent_pool: Option<String>,
+    /// As if he had won this; repeatable
+    #[arg(long, value_name = "E", help_heading = OPPONENT)]
+    opponent_effect: Vec<String>,
+    /// His general
+    #[arg(long, value_name = "G", default_value = "standard", help_heading = OPPONENT)]
+    opponent_general: String,
+    /// His objective in a generated game
+    #[arg(long, value_name = "OBJECTIVE", help_heading = OPPONENT)]
+    opponent_objective: Option<String>,
+    /// He buys a Vanguard
+    #[arg(long, help_heading = OPPONENT)]
+    opponent_vanguard: bool,
+    /// He buys a Rearguard
+    #[arg(long, help_heading = OPPONENT)]
+    opponent_rearguard: bool,
+    /// Roll his leaders' personalities
+    #[arg(long, help_heading = OPPONENT)]
+    opponent_personalities: bool,
+    /// How his general spends the night before
+    #[arg(long, value_name = "A", help_heading = OPPONENT)]
+    opponent_activity: Option<String>,
+    /// Works that he buys; repeatable
+    #[arg(long, value_name = "W=N", help_heading = OPPONENT)]
+    opponent_fieldworks: Vec<String>,
+}
+
+/// One side's share of the arguments.
+struct SideArguments<'a> {
+    /// What its flags begin with.
+    dashes: &'static str,
+    army: Option<&'a str>,
+    points: i32,
+    pool: Option<&'a str>,
+    effects: &'a [String],
+    general: &'a str,
+    objective: Option<&'a str>,
+    has_vanguard: bool,
+    has_rearguard: bool,
+    has_personalities: bool,
+    activity: Option<&'a str>,
+    fieldworks: &'a [String],
+}
+
+/// The arguments, read and checked.
+pub struct Asked {
+    series: Series,
+    /// For each of the series' terms, what its Strategy Dice need. Empty if none are rolled.
+    contests: Vec<(Setting, [Race; 2])>,
+    /// `None` for a side that plays its best mix.
+    pools: [Option<Allocation>; 2],
+    /// The sides' names, as they stand in a sentence.
+    pub names: [String; 2],
+}
+
+impl Asked {
+    /// Solves the allocation game, for a side that is to play its best mix.
+    pub fn into_series(mut self) -> Result<Series> {
+        for (terms, (setting, races)) in self.series.terms.iter_mut().zip(self.contests) {
+            let mut mixes =
+                if self.pools.contains(&None) { best_pools(&setting, races.each_ref())? } else { Default::default() };
+            for side in Side::BOTH {
+                if let Some(pool) = self.pools[side] {
+                    mixes[side] = vec![(pool, 1.0)];
+                }
+            }
+            terms.opening = Opening::StrategyDice(Arc::new(Pregame::new(setting, races.each_ref(), &mixes)?));
+        }
+        Ok(self.series)
+    }
+}
+
+impl Arguments {
+    fn sides(&self) -> [SideArguments<'_>; 2] {
+        let own = SideArguments {
+            dashes: "--",
+            army: self.army.as_deref(),
+            points: self.points,
+            pool: self.pool.as_deref(),
+            effects: &self.effect,
+            general: &self.general,
+            objective: self.objective.as_deref(),
+            has_vanguard: self.vanguard,
+            has_rearguard: self.rearguard,
+            has_personalities: self.personalities,
+            activity: self.activity.as_deref(),
+            fieldworks: &self.fieldworks,
+        };
+        let other = SideArguments {
+            dashes: "--opponent-",
+            army: self.opponent_army.as_deref(),
+            points: self.opponent_points.unwrap_or(self.points),
+            pool: self.opponent_pool.as_deref(),
+            effects: &self.opponent_effect,
+            general: &self.opponent_general,
+            objective: self.opponent_objective.as_deref(),
+            has_vanguard: self.opponent_vanguard,
+            has_rearguard: self.opponent_rearguard,
+            has_personalities: self.opponent_personalities,
+            activity: self.opponent_activity.as_deref(),
+            fieldworks: &self.opponent_fieldworks,
+        };
+        [own, other]
+    }
+
+    /// The arguments, with an answer that already describes them.
+    pub fn load(&self, context: &Context) -> Result<(Asked, Answer)> {
+        let (rules, library, sides) = (context.rules, self.catalogues.open(context)?, self.sides());
+        let mut answer = Answer::default();
+        answer.warnings.clone_from(&library.warnings);
+        answer.trial_name = Some("battles");
+        let pairs = self.pairs_of_races(&library, rules)?;
+        let names = self.name_sides(&pairs, &mut answer);
+        let opening = self.opening(rules, &sides)?;
+        let rolls_contests = self.role.is_none() && matches!(opening, Opening::DealtRoles);
+        let table = table_source(
+            context,
+            self.table.as_deref(),
+            self.terrain.as_deref(),
+            matches!(opening, Opening::DealtRoles),
+        )?;
+        let (weather_name, weather) = rules.weather_named(self.weather.as_deref())?;
+        let pools = both(|side| sides[side].pool(rules))?;
+
+        let (mut all_terms, mut contests) = (Vec::new(), Vec::new());
+        for races in pairs {
+            let armies = both(|side| sides[side].army(&library, &races[side]))?;
+            answer.warnings.extend(armies.iter().flat_map(|army| army.warnings.clone()));
+            let side_terms = both(|side| sides[side].terms(rules, &races[side], &armies[side]))?;
+            side_terms.iter().flat_map(|side| &side.roster.unmodelled).for_each(|sentence| answer.caveat(sentence));
+            all_terms.push(Terms {
+                rules: rules.clone(),
+                sides: side_terms,
+                table: table.clone(),
+                weather,
+                opening: opening.clone(),
+            });
+            if rolls_contests {
+                for race in races.iter().filter(|race| !race.is_listed) {
+                    answer
+                        .caveat(format!("The article gives {} no racial modifiers, so none are used.", race.spoken()));
+                }
+                Contest::all(rules, races.each_ref(), pools.map(Option::unwrap_or_default))?;
+                contests.push((Setting::new(rules, armies.each_ref().map(Muster::of))?, races));
+            }
+        }
+
+        let mut players = both(|side| Ok(Player::new(Style::pick("general", sides[side].general)?)))?;
+        if let Some(file) = &self.weights {
+            players[Side::First].weights = WeightFile::read(file, &context.files.read(file)?)?;
+        }
+        let effects =
+            both(|side| sides[side].effects.iter().map(|text| effect(rules, text, side)).collect::<Result<Vec<_>>>())?
+                .concat();
+        let series = Series { terms: all_terms, players, attacker: self.attacker()?, effects };
+        self.describe(&series, &sides, &mut answer);
+        answer.story.case.extend(self.weather.is_some().then_some(weather_name));
+        if rolls_contests {
+            let [own, other] = pools.map(|pool| pool.as_ref().map_or("the best mix".into(), allocation_words));
+            answer.describe(if own == other {
+                format!("pools: {own}")
+            } else {
+                format!("pools: {own} against {other}")
+            });
+        }
+        answer.caveat(COMPUTER_GENERALS);
+        Ok((Asked { series, contests, pools, names }, answer))
+    }
+
+    fn pairs_of_races(&self, library: &Library, rules: &Rules) -> Result<Vec<[Race; 2]>> {
+        let races = |name: &str| {
+            if names::id(name) == "any" {
+                races_with_armies(library, rules)
+            } else {
+                Ok(vec![library.race_in_play(name)?])
+            }
+        };
+        let own = races(&self.race)?;
+        if names::id(&self.opponent) == "mirror" {
+            return Ok(own.into_iter().map(|race| [race.clone(), race]).collect());
+        }
+        Ok(own.into_iter().cartesian_product(races(&self.opponent)?).map(<[Race; 2]>::from).collect())
+    }
+
+    fn name_sides(&self, pairs: &[[Race; 2]], answer: &mut Answer) -> [String; 2] {
+        let only_race =
+            |side: Side| Some(&pairs[0][side]).filter(|first| pairs.iter().all(|pair| pair[side].id == first.id));
+        let [own, other] = Side::BOTH.map(only_race);
+        let is_mirror = pairs.iter().all(|[first, second]| first.id == second.id);
+        let unnamed = if is_mirror { "mirror" } else { "any" };
+        answer.start_case(&[
+            ("race", &own.map_or("any", |race| &race.id)),
+            ("opponent", &other.map_or(unnamed, |race| &race.id)),
+        ]);
+        let other_label = other.map_or(if is_mirror { "itself" } else { "every race" }, |race| race.label());
+        answer.describe(format!("{} v {other_label}", own.map_or("each race", |race| race.label())));
+        [
+            own.map_or("your army".into(), Race::spoken),
+            other.filter(|_| !is_mirror).map_or("the opponent".into(), Race::spoken),
+        ]
+    }
+
+    fn attacker(&self) -> Result<Option<Side>> {
+        let Some(role) = &self.role else { return Ok(None) };
+        Ok([Some(Side::First), Some(Side::Second), None]
+            [names::pick("role", role, ["attacker", "defender", "alternate"].into_iter())?])
+    }
+
+    /// Strategy Dice are added later, as finding the best pools takes a while.
+    fn opening(&self, rules: &Rules, sides: &[SideArguments; 2]) -> Result<Opening> {
+        if names::pick("scenario", &self.scenario, ["strategy", "generator"].into_iter())? == 0 {
+            let is_generated =
+                |side: &SideArguments| side.objective.is_some() || side.has_vanguard || side.has_rearguard;
+            ensure!(
+                self.engagement.is_none() && !sides.iter().any(is_generated),
+                "engagements, objectives, Vanguards and Rearguards belong to the Scenario Generator; add --scenario generator"
+            );
+            return Ok(Opening::DealtRoles);
+        }
+        ensure!(
+            self.role.is_none() && sides.iter().all(|side| side.pool.is_none()),
+            "the Scenario Generator rolls the roles and has no Strategy Dice; leave out --role and --pool"
+        );
+        let mut generator = Generator::new(rules);
+        if let Some(name) = &self.engagement {
+            generator.engagement = rules.engagements.get_index_of(rules.engagements.find("engagement", name)?.0);
+        }
+        Ok(Opening::Generator(generator))
+    }
+
+    fn describe(&self, series: &Series, sides: &[SideArguments; 2], answer: &mut Answer) {
+        let in_pair = |[own, other]: [String; 2]| if own == other { own } else { format!("{own} against {other}") };
+        let size = |side: Side| {
+            let (terms, arguments) = (&series.terms[0].sides[side], &sides[side]);
+            let points = if arguments.army.is_some() { terms.roster.points } else { arguments.points };
+            let works = cost_of_works(&series.terms[0].rules, terms);
+            let list = arguments.army.unwrap_or("built-in list");
+            let with_works =
+                if works > 0.0 { format!(", {} of them on fieldworks", words::number(works)) } else { String::new() };
+            format!("{} points ({list}{with_works})", words::number(f64::from(points) + works))
+        };
+        answer.describe(in_pair(Side::BOTH.map(size)));
+        answer.describe(format!(
+            "{} generals",
+            in_pair(series.players.each_ref().map(|player| player.style.id().into()))
+        ));
+        let case = &mut answer.story.case;
+        case.extend(self.role.as_ref().map(|_| match series.attacker {
+            Some(Side::First) => "as the attacker".into(),
+            Some(Side::Second) => "as the defender".into(),
+            None => "taking turns to attack".into(),
+        }));
+        case.extend(self.table.clone().or(self.terrain.as_ref().map(|terrain| format!("{terrain} terrain"))));
+        if matches!(series.terms[0].opening, Opening::Generator(_)) {
+            case.push(format!("Scenario Generator, {} engagement", self.engagement.as_deref().unwrap_or("any")));
+        }
+        for (whose, side) in ["with", "the opponent with"].into_iter().zip(sides) {
+            let chosen = side
+                .effects
+                .iter()
+                .chain(side.fieldworks)
+                .map(String::as_str)
+                .chain(side.objective)
+                .chain(side.activity);
+            let switches = [
+                (side.has_personalities, "personalities"),
+                (side.has_vanguard, "a Vanguard"),
+                (side.has_rearguard, "a Rearguard"),
+            ];
+            let extras =
+                chosen.chain(switches.into_iter().filter(|switch| switch.0).map(|switch| switch.1)).collect_vec();
+            case.extend((!extras.is_empty()).then(|| format!("{whose} {}", words::list(extras))));
+        }
+    }
+}
+
+impl SideArguments<'_> {
+    fn pool(&self, rules: &Rules) -> Result<Option<Allocation>> {
+        let fixed = self.pool.filter(|text| names::id(text) != "best");
+        fixed.map(|text| allocation(rules, &format!("{}pool", self.dashes), text)).transpose()
+    }
+
+    fn army(&self, library: &Library, race: &Race) -> Result<Army> {
+        match self.army {
+            Some(file) => library.army(file, Some(&race.id)),
+            None => library.built_in_army(&race.id, self.points),
+        }
+    }
+
+    fn terms(&self, rules: &Rules, race: &Race, army: &Army) -> Result<SideTerms> {
+        let roster = Roster::new(rules, army).map_err(|error| error.at(self.army.unwrap_or(&race.id)))?;
+        let activity = self.activity.filter(|name| names::id(name) != "none").map(Activity::named).transpose()?;
+        let has_council = activity == Some(Activity::Council);
+        let leaders = roster.characters.len() as i32 - 1;
+        let table = self.has_personalities.then(|| table_of(rules, race)).transpose()?;
+        Ok(SideTerms {
+            leaders: table.map(|table| Leaders::new(rules, table, leaders, has_council)),
+            activity,
+            fieldworks: self
+                .fieldworks
+                .iter()
+                .flat_map(|text| text.split(','))
+                .map(|text| fieldwork(rules, text))
+                .try_collect()?,
+            goal: self.objective.map(|name| Goal::pick("objective", name)).transpose()?,
+            has_vanguard: self.has_vanguard,
+            has_rearguard: self.has_rearguard,
+            roster,
+        })
+    }
+}
+
+fn both<T>(mut read: impl FnMut(Side) -> Result<T>) -> Result<[T; 2]> {
+    Ok([read(Side::First)?, read(Side::Second)?])
+}
+
+/// The races of the racial table that have a built-in list.
+pub fn races_with_armies(library: &Library, rules: &Rules) -> Result<Vec<Race>> {
+    let races: Vec<_> =
+        rules.races.ids().filter(|id| library.army_book(id).is_ok()).map(|id| rules.race(id)).try_collect()?;
+    ensure!(!races.is_empty(), "no race of the racial table has a built-in list; give one with --army");
+    Ok(races)
+}
+
+pub fn table_source(
+    context: &Context,
+    file: Option<&str>,
+    terrain: Option<&str>,
+    needs_objectives: bool,
+) -> Result<TableSource> {
+    let Some(file) = file else {
+        return Ok(TableSource::Random(terrain.map_or(Ok(Terrain::Usual), |name| Terrain::pick("terrain", name))?));
+    };
+    let plan = TablePlan::read(context.rules, file, &context.files.read(file)?)?;
+    ensure!(
+        plan.has_objectives() || !needs_objectives,
+        "{file} has no objectives; mark three pieces with objective = \"near\", \"mid\" and \"far\""
+    );
+    Ok(TableSource::Club(plan))
+}
+
+/// Splits `name=N`.
+fn with_number(text: &str, most: i32) -> Result<(&str, Option<i32>)> {
+    let Some((name, number)) = text.split_once('=') else { return Ok((text, None)) };
+    Ok((name, Some(whole(0, most)(number).map_err(|why| Error::refused(format!("{text}: {why}")))?)))
+}
+
+/// Reads `wall`, `reposition=3` or `losses=5`. The number is how many, or for losses the roll that they need.
+fn effect(rules: &Rules, text: &str, winner: Side) -> Result<Consequence> {
+    let (name, number) = with_number(text, limits::BATTLE_UNITS)?;
+    let kind = EffectKind::pick("effect", name)?;
+    let side = if is_harm(kind) { winner.other() } else { winner };
+    if kind != EffectKind::Losses {
+        return Ok(Consequence {
+            times: number.unwrap_or(Consequence::usual(rules, kind, side).times),
+            ..Consequence::usual(rules, kind, side)
+        });
+    }
+    let need = number.filter(|need| (1..=6).contains(need));
+    let need = need.ok_or_else(|| {
+        Error::refused(format!("`{text}` needs the roll that delays a unit, from 1 to 6, as in losses=5"))
+    })?;
+    Ok(Consequence { need, ..Consequence::usual(rules, kind, side) })
+}
+
+fn fieldwork(rules: &Rules, text: &str) -> Result<(String, i32)> {
+    let (name, sections) = with_number(text.trim(), limits::FIELDWORK_SECTIONS)?;
+    let (id, work) = rules.works.find("work", name)?;
+    ensure!(
+        rules.grounds.get(id).is_some(),
+        "{id} is done during a game, and cannot be bought; `warodds build` gives its odds"
+    );
+    ensure!(work.price.is_some(), "the article prints no price for a {id}; give one, as in --set works.{id}.price=10");
+    Ok((id.to_owned(), sections.unwrap_or(work.price_sections)))
+}
+
+fn cost_of_works(rules: &Rules, side: &SideTerms) -> f64 {
+    let cost = |(id, sections): &(String, i32)| {
+        let work = &rules.works[id.as_str()];
+        work.price.unwrap_or(0.0) * (f64::from(*sections) / f64::from(work.price_sections)).ceil()
+    };
+    side.fieldworks.iter().map(cost).sum()
+}
