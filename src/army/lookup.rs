@@ -122,6 +122,7 @@ impl<'a> Library<'a> {
     }
 
     /// The ids of the armies that are built in for the edition in force.
+    #[cfg(test)]
     pub fn races(&self) -> Vec<&'static str> {
         self.built_in().iter().map(|catalogue| catalogue.race.as_str()).filter(|race| !race.is_empty()).collect()
     }

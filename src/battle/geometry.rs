@@ -129,11 +129,6 @@ impl Rect {
     }
 
     #[inline]
-    pub fn overlaps(&self, other: &Self) -> bool {
-        self.gap(other) < -OVERLAP
-    }
-
-    #[inline]
     pub fn touches(&self, other: &Self) -> bool {
         self.gap(other) <= TOUCH
     }

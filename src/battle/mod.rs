@@ -16,6 +16,8 @@ pub mod set;
 mod setup;
 pub mod table;
 pub mod terms;
+#[cfg(test)]
+mod tests;
 pub mod victory;
 
 pub use game::{Deal, play, play_ahead};

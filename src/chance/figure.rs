@@ -82,6 +82,19 @@ impl Figure {
         Self { estimate, low: estimate - reach, high: estimate + reach, exact, trials, kind: FigureKind::Number }
     }
 
+    /// An estimate with a known standard error, and Student's interval for so many samples.
+    pub fn with_error(estimate: f64, error: f64, samples: u64) -> Self {
+        let reach = standard_errors(samples) * error;
+        Self {
+            estimate,
+            low: estimate - reach,
+            high: estimate + reach,
+            exact: None,
+            trials: samples,
+            kind: FigureKind::Number,
+        }
+    }
+
     /// The mean of a quantity from 0 to `most` that is often 0.
     ///
     /// A few such samples may all be 0, and then show no spread at all. So this takes Wilson's interval for a quantity

@@ -37,6 +37,7 @@ pub static QUESTIONS: &[Entry] = &[
     entry::<strategy::Army>(),
     entry::<luck::Luck>(),
     entry::<battle::Battle>(),
+    entry::<battle::Prices>(),
     entry::<balance::Solve>(),
     entry::<balance::Balance>(),
     entry::<balance::Tune>(),

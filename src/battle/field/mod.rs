@@ -46,6 +46,8 @@ pub struct Host {
     pub break_point: i32,
     pub is_broken: bool,
     pub reserve_bonus: i32,
+    /// The points that start the game in reserve.
+    pub points_delayed: i32,
     pub command_rerolls: i32,
     pub blunder_rerolls: i32,
     /// Its general ignores lost stands when he gives orders.

@@ -107,8 +107,10 @@ impl Game<'_, '_> {
             };
             let units = field.hosts[side].units.those(is_counted).len() as i32;
             let discipline = i32::from(field[field.general(side)].spec.has(Special::Disciplined));
-            // The omens have left their modifier here.
+            let points_delayed = field.units_with(side, Status::InReserve).iter().map(|id| field[id].spec.points).sum();
             let host = &mut self.field.hosts[side];
+            host.points_delayed = points_delayed;
+            // The omens have left their modifier here.
             host.break_point = (host.break_point + break_point(&self.field.terms.rules, units) + discipline).max(1);
         }
         for id in self.field.on_table {

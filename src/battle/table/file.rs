@@ -18,7 +18,8 @@ const MOST_IN_A_FILE: usize = MOST_PIECES - 24;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Written {
-    format_version: Option<u32>,
+    #[serde(rename = "format_version")]
+    _format_version: Option<u32>,
     width: Option<f32>,
     depth: Option<f32>,
     #[serde(default)]
@@ -65,7 +66,7 @@ impl TablePlan {
         if value.get("format_version").and_then(toml::Value::as_integer) > Some(FORMAT_VERSION.into()) {
             return Err(fault("format_version", "a later warodds wrote this table; upgrade warodds"));
         }
-        let Written { format_version: _, width, depth, terrain } = input::deserialize(value)?;
+        let Written { width, depth, terrain, .. } = input::deserialize(value)?;
         let size = vec2(width.unwrap_or(random::SIZE.x), depth.unwrap_or(random::SIZE.y));
         for (key, length) in [("width", size.x), ("depth", size.y)] {
             if !SIDE_LENGTHS.contains(&length) {

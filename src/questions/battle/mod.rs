@@ -2,10 +2,12 @@
 
 #[allow(clippy::module_inception, reason = "each question has a file of its name")]
 mod battle;
+mod prices;
 mod records;
 pub mod series;
 
 pub use battle::Battle;
+pub use prices::Prices;
 
 const TOPIC: &str = "Whole battles";
 

@@ -218,7 +218,7 @@ impl Arguments {
         let (rules, library, sides) = (context.rules, self.catalogues.open(context)?, self.sides());
         let mut answer = Answer::default();
         answer.warnings.clone_from(&library.warnings);
-        answer.trial_name = Some("battles");
+        answer.trial_name = Some("battle");
         let pairs = self.pairs_of_races(&library, rules)?;
         let names = self.name_sides(&pairs, &mut answer);
         let opening = self.opening(rules, &sides)?;

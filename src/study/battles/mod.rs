@@ -1,6 +1,10 @@
 //! Many battles under the same terms, and what they add up to.
 
+pub mod prices;
+mod regression;
 mod tally;
+#[cfg(test)]
+mod tests;
 
 pub use tally::{BattleRecord, BattleTally, Samples, SideTally};
 

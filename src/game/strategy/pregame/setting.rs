@@ -50,7 +50,7 @@ impl Setting {
     }
 
     /// The mean share of a game that a unit in reserve misses.
-    pub(super) fn share_missed(&self, bonus: i32) -> f64 {
+    pub fn share_missed(&self, bonus: i32) -> f64 {
         self.missed[(bonus as usize).min(self.missed.len() - 1)]
     }
 

@@ -1,0 +1,117 @@
+//! Measuring the prices: mirror matches with a random mix of effects, fitted all at once by least squares.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::regression::Regression;
+use super::{BATTLES_A_BLOCK, PlayedBattle, Player, play_one};
+use crate::battle::Deal;
+use crate::battle::terms::Terms;
+use crate::chance::{Engine, Figure, GameDice, Mergeable};
+use crate::game::strategy::consequences::{Consequence, is_harm};
+use crate::rules::Rules;
+use crate::rules::strategy::{EffectKind, Priced};
+use crate::side::Side;
+
+const PRICES: usize = Priced::ALL.len();
+/// The purpose of the dice that deal the effects. The battle's and the generals' purposes lie below it.
+const DEALING_DICE: u64 = 200;
+
+/// Each flat price, its effect, and the most times that one battle is dealt it.
+const FLAT_PRICES: [(Priced, EffectKind, usize); 9] = [
+    (Priced::TerrainMove, EffectKind::TerrainMove, 2),
+    (Priced::TerrainFortified, EffectKind::TerrainFortified, 1),
+    (Priced::Wall, EffectKind::Wall, 1),
+    (Priced::Reposition, EffectKind::Reposition, 3),
+    (Priced::Outflank, EffectKind::Outflank, 1),
+    (Priced::GeneralWeakened, EffectKind::GeneralWeakened, 1),
+    (Priced::CommandReroll, EffectKind::CommandReroll, 1),
+    (Priced::BlunderReroll, EffectKind::BlunderReroll, 1),
+    (Priced::CasualtyWaiver, EffectKind::CasualtyWaiver, 1),
+];
+
+/// Mirror matches for each army under each general.
+pub struct PriceStudy {
+    pub armies: Vec<Terms>,
+    pub generals: Vec<Player>,
+    /// The mean share of a game that a unit in reserve misses.
+    pub share_missed: f64,
+}
+
+/// A fit for each pair of a general and an army.
+#[derive(Default, Serialize, Deserialize)]
+pub struct PriceFits(BTreeMap<usize, Regression>);
+
+impl Mergeable for PriceFits {
+    fn merge(mut self, other: Self) -> Self {
+        other.0.into_iter().for_each(|(cell, more)| self.0.entry(cell).or_default().join(&more));
+        self
+    }
+}
+
+pub struct MeasuredPrices {
+    /// `None` for a price that too few battles have met.
+    pub prices: [Option<Figure>; PRICES],
+    /// The lead in VP that turns even odds into odds of e to 1.
+    pub win_rate_scale: Option<f64>,
+}
+
+impl PriceStudy {
+    pub fn play(&self, engine: Engine) -> PriceFits {
+        engine.play_blocks(BATTLES_A_BLOCK, |numbers| {
+            let mut fits = PriceFits::default();
+            for number in numbers {
+                let cell = number as usize % (self.armies.len() * self.generals.len());
+                let (terms, general) =
+                    (&self.armies[cell / self.generals.len()], &self.generals[cell % self.generals.len()]);
+                let (effects, mut amounts) =
+                    deal_effects(&terms.rules, &mut GameDice::new(engine.seed, number, DEALING_DICE));
+                let deal = Deal { seed: engine.seed, number, attacker: Side::First, effects: &effects };
+                let PlayedBattle { field, outcome, .. } = play_one(terms, deal, [general, general], false);
+                let [own, other] = field.hosts.each_ref().map(|host| f64::from(host.points_delayed));
+                amounts[Priced::Absence as usize] = (other - own) * self.share_missed;
+                fits.0.entry(cell).or_default().add(&amounts, outcome.lead, outcome.score() - 0.5);
+            }
+            fits
+        })
+    }
+
+    /// The prices from the battles of one general, one army, or all of either.
+    pub fn fit(&self, fits: &PriceFits, general: Option<usize>, army: Option<usize>) -> MeasuredPrices {
+        let is_wanted = |cell: usize| {
+            general.is_none_or(|only| only == cell % self.generals.len())
+                && army.is_none_or(|only| only == cell / self.generals.len())
+        };
+        let mut pooled = Regression::default();
+        fits.0.iter().filter(|(cell, _)| is_wanted(**cell)).for_each(|(_, fit)| pooled.join(fit));
+        let fit = pooled.solve();
+        MeasuredPrices {
+            prices: std::array::from_fn(|index| fit.as_ref().map(|fit| fit.weights[index])),
+            win_rate_scale: fit.and_then(|fit| fit.logistic_scale),
+        }
+    }
+}
+
+/// The effects of one battle in which the first side attacks, and how much more of each price he has than the defender.
+fn deal_effects(rules: &Rules, dice: &mut GameDice) -> (Vec<Consequence>, [f64; PRICES]) {
+    let (mut effects, mut amounts) = (Vec::new(), [0.0; PRICES]);
+    amounts[Priced::AttackerRole as usize] = 1.0;
+    // As in a game, the defender rolls for losses. Half the battles have none, which tells them apart from the role.
+    if let Some(need) = [None, None, Some(6), Some(5)][dice.index(4)] {
+        effects.push(Consequence { need, ..Consequence::usual(rules, EffectKind::Losses, Side::Second) });
+    }
+    for (priced, kind, most) in FLAT_PRICES {
+        // Only an attacker can win these two.
+        let winners: &[Option<Side>] = match kind {
+            EffectKind::Outflank => &[None, None, Some(Side::First)],
+            EffectKind::Reposition => &[None, Some(Side::First)],
+            _ => &[None, Some(Side::First), Some(Side::Second)],
+        };
+        let (Some(winner), count) = (winners[dice.index(winners.len())], 1 + dice.index(most) as i32) else { continue };
+        let usual = Consequence::usual(rules, kind, if is_harm(kind) { winner.other() } else { winner });
+        effects.push(if kind == EffectKind::Outflank { usual } else { Consequence { times: count, ..usual } });
+        amounts[priced as usize] = f64::from(winner.sign() * count);
+    }
+    (effects, amounts)
+}
