@@ -90,7 +90,9 @@ impl Draft {
     fn on_offer(&self) -> impl Iterator<Item = usize> + Clone {
         (0..self.profiles.len()).filter(|&index| {
             let is_modelled = !self.profiles[index].specials.iter().any(|special| special.id().starts_with("own"));
-            is_modelled && self.is_allowed(index) && (1..=self.unspent).contains(&self.cost(index))
+            (is_modelled || self.profiles[index].kind == Kind::General)
+                && self.is_allowed(index)
+                && (1..=self.unspent).contains(&self.cost(index))
         })
     }
 

@@ -185,7 +185,7 @@ impl Profile {
     /// The figures that cannot be used as they stand.
     pub fn problems(&self) -> Vec<&'static str> {
         let checks = match self.kind.is_character() {
-            true => vec![("Command", self.command().is_some())],
+            true => vec![("Command", self.command().is_some() || self.has(Special::Slann))],
             false => vec![
                 ("Attacks", self.attacks().is_ok()),
                 ("Hits", self.hits().is_ok()),

@@ -191,7 +191,7 @@ mod tests {
         let corner_to_corner = LINE.moved(vec2(15.0, 6.0));
         assert_eq!((LINE.distance(&corner_to_corner), LINE.gap(&corner_to_corner)), (5.0, 4.0));
         let crosswise = Rect { facing: Vec2::X, ..LINE };
-        assert!(LINE.overlaps(&crosswise) && LINE.touches(&crosswise.moved(vec2(0.0, 7.1))));
+        assert!(LINE.gap(&crosswise) < 0.0 && LINE.touches(&crosswise.moved(vec2(0.0, 7.1))));
     }
 
     #[test]

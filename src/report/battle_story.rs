@@ -86,6 +86,7 @@ impl Teller<'_> {
         let named = units.iter().unique_by(|unit| (&unit.name, unit.side)).map(|unit| {
             match units.iter().filter(|other| other.name == unit.name && other.side == unit.side).count() {
                 1 => format!("the {}", unit.name),
+                copies if unit.stands.is_none() => format!("{} ({copies})", unit.name),
                 copies => format!("{copies} units of {}", unit.name),
             }
         });
@@ -126,7 +127,8 @@ impl Teller<'_> {
         sentences.extend(others.into_iter().filter_map(|event| self.single(event)).unique());
         let confused = units_of(EventKind::Confused);
         sentences.extend((!confused.is_empty()).then(|| self.those_do(&confused, "be confused")));
-        for side in [1 - frame.side, frame.side] {
+        // Losses before the battle are told with their cause.
+        for side in [1 - frame.side, frame.side].into_iter().filter(|_| frame.phase != Phase::Deployment) {
             let lost =
                 units_of(EventKind::Destroyed).into_iter().filter(|&id| self.log.units[id].side == side).collect_vec();
             sentences
@@ -205,7 +207,7 @@ impl Teller<'_> {
         let name = event.name.as_deref().unwrap_or_default();
         let character = Vec::from_iter(event.character);
         Some(match event.kind {
-            EventKind::Blunder => self.those_do(&character, &format!("blunder: \"{}\"", names::spoken(name))),
+            EventKind::Blunder => self.those_do(&character, &format!("blunder ({})", names::spoken(name))),
             EventKind::Spell if event.passed == Some(true) => self.those_do(&character, &format!("cast {name}")),
             EventKind::Arrival => {
                 self.those_do(&event.units, if name == "raised" { "rise from the ground" } else { "arrive" })

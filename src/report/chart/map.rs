@@ -18,6 +18,8 @@ const GOLD: RGBColor = RGBColor(0xf2, 0xb7, 0x05);
 /// A long game's later turns are left out, as no forum takes so tall a picture.
 const MOST_MAPS: usize = 13;
 const TALLEST_MAP: f64 = 620.0;
+const STORY: Font = Font { size: 14.0, bold: false, colour: INK };
+const KEY: Font = Font { size: 12.0, bold: false, colour: FAINT };
 
 /// Every turn's map, or only one turn's.
 pub fn battle_maps(log: &BattleLog, only_turn: Option<i32>, footer: &[String]) -> Result<String> {
@@ -41,15 +43,15 @@ pub fn battle_maps(log: &BattleLog, only_turn: Option<i32>, footer: &[String]) -
             map.draw(&log.frames.iter().filter(|frame| frame.turn == turn).collect_vec());
             canvas.skip(scale * log.table.depth + 6.0);
             for passage in passages.iter().filter(|passage| passage.turn == turn) {
-                canvas.paragraph(&passage.to_string(), Font::LABEL);
+                canvas.paragraph(&passage.to_string(), STORY);
                 canvas.skip(3.0);
             }
         }
         canvas.rule();
         if turns.len() > MOST_MAPS {
-            canvas.paragraph("Later turns are left out; --turn N draws any one.", Font::SMALL);
+            canvas.paragraph("Later turns are left out; --turn N draws any one.", KEY);
         }
-        footer.iter().for_each(|line| canvas.paragraph(line, Font::SMALL));
+        footer.iter().for_each(|line| canvas.paragraph(line, KEY));
     })
 }
 
@@ -77,12 +79,12 @@ fn key(canvas: &mut Canvas, log: &BattleLog, codes: &[String]) {
         let entries =
             units.map(|(unit, code)| format!("{code}\u{a0}{}", unit.name.replace(' ', "\u{a0}"))).unique().join(", ");
         let role = if side == log.result.attacker { "attacking from the bottom" } else { "defending" };
-        canvas.paragraph(&format!("{name}, {role}: {entries}."), Font { colour: SIDES[side], ..Font::SMALL });
+        canvas.paragraph(&format!("{name}, {role}: {entries}."), Font { colour: SIDES[side], ..KEY });
     }
     canvas.paragraph(
         "A black edge is a unit's front, and a disc is a character. Pale lines are moves, dark ones charges and dotted ones \
          shots. A star is a fight, and a cross a unit destroyed.",
-        Font::SMALL,
+        KEY,
     );
 }
 
@@ -170,12 +172,14 @@ impl Map<'_, '_> {
         }
         let (x, y) = self.at(middle(&piece.outline));
         let name = if piece.ground.starts_with("hill") { "hill".into() } else { names::spoken(&piece.ground) };
-        self.canvas.text(&name, (x, y), Font { size: 9.0, ..Font::SMALL }, HPos::Center);
+        self.canvas.text(&name, (x, y), Font { size: 9.0, ..KEY }, HPos::Center);
         if let Some(objective) = piece.objective {
             self.outline(&piece.outline, GOLD, 2.0);
             let top = self.path(&piece.outline).iter().map(|point| point.1).fold(y, f64::min);
             let font = Font { size: 9.5, bold: true, colour: RGBColor(0x8a, 0x66, 0x00) };
-            self.canvas.text(&format!("{objective} objective"), (x, top - 7.0), font, HPos::Center);
+            let at =
+                (x.clamp(LEFT + 42.0, RIGHT - 42.0), (top - 7.0).max(self.at([0.0, self.log.table.depth]).1 + 7.0));
+            self.canvas.text(&format!("{objective} objective"), at, font, HPos::Center);
         }
     }
 
@@ -218,7 +222,12 @@ impl Map<'_, '_> {
         }
         self.outline_ends(first, stands.last().unwrap_or(first));
         let label = format!("{}{}", self.codes[id], if is_confused { "?" } else { "" });
-        self.canvas.text(&label, self.at(middle(&whole)), Font { size: 7.5, bold: true, colour: PAPER }, HPos::Center);
+        self.canvas.text(
+            &label,
+            self.at(middle(&whole)),
+            Font { size: if stands.len() == 1 { 5.0 } else { 7.0 }, bold: true, colour: PAPER },
+            HPos::Center,
+        );
     }
 
     /// A thin gap at each end keeps the units of a brigade apart.

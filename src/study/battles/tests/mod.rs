@@ -92,7 +92,7 @@ fn the_referee_passes_the_other_four_articles() {
         if dice.index(2) == 0 {
             terms.opening = Opening::Generator(Generator::new(&rules));
         }
-        let works = rules.works.ids().filter(|id| rules.grounds.get(id).is_some()).collect_vec();
+        let works = rules.works.ids().filter(|id| rules.grounds.get(*id).is_some()).collect_vec();
         for side in &mut terms.sides {
             let table = rules.race(&side.roster.race).ok().and_then(|race| table_of(&rules, &race).ok());
             side.leaders =
