@@ -8,7 +8,7 @@
 //! let ask = Ask::new("contest").arg("race", "chaos").arg("opponent", "empire").sweep("pool", "0..10");
 //! let report = Experiment::new().ask(ask).run()?;
 //! let section = &report.sections()[0];
-//! assert_eq!(section.finding(), "As pool goes from 0 to 10, Chaos's chance to win Attack rises from 74.6% to 99.8%.");
+//! assert!(section.finding().contains("rises from 74.6% to 99.8% as pool dice go from 0 to 10"));
 //!
 //! let frame = section.frame()?; // a polars DataFrame, one row for each case, metric and outcome
 //! assert_eq!(frame.column("exact")?.f64()?.get(0), Some(191.0 / 256.0));

@@ -1,5 +1,6 @@
 //! What a question hands back: rows, sentences and descriptions of tables and charts. Plain data.
 
+pub mod labels;
 mod panel;
 mod racial_table;
 pub mod words;

@@ -26,8 +26,8 @@ pub struct Axis {
 }
 
 impl Axis {
-    /// For a share of games won: from an even game, to six in ten at least.
-    pub const WIN_RATE: Self = Self { origin: 0.5, least_reach: 0.1 };
+    /// For a share of games won: five games in 100 either side of even.
+    pub const WIN_RATE: Self = Self { origin: 0.5, least_reach: 0.05 };
 
     pub fn reaching(least_reach: impl Into<f64>) -> Self {
         Self { origin: 0.0, least_reach: least_reach.into() }

@@ -133,6 +133,11 @@ pub fn amount(figure: Figure, noun: &str) -> String {
     format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
 }
 
+/// Follows an average number of turns.
+pub fn in_one_turn(chance: Figure) -> String {
+    if chance.exact == Some(0.0) { "never just one".into() } else { format!("just one {chance} of the time") }
+}
+
 /// "a, b and c".
 pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
     let items = items.into_iter().map(|item| item.to_string()).collect_vec();
@@ -150,6 +155,12 @@ pub fn short_list(items: impl IntoIterator<Item = impl Display>, most: usize) ->
         items.push(format!("{rest} more"));
     }
     list(items)
+}
+
+/// A sentence that is short enough to open an answer, or else the same told in two.
+pub fn brief_enough(sentence: String, in_two: impl FnOnce() -> String) -> String {
+    const MOST_WORDS: usize = 30;
+    if sentence.split_whitespace().count() <= MOST_WORDS { sentence } else { in_two() }
 }
 
 fn is_plural(name: &str) -> bool {

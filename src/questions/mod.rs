@@ -10,6 +10,7 @@ mod shapes;
 mod sides;
 mod strategy;
 mod tabletop;
+mod win_rate;
 
 use clap::{ArgMatches, Command};
 pub use roll::{OneBattle, Roll};

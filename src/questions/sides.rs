@@ -6,6 +6,7 @@ use itertools::Itertools;
 use super::Context;
 use crate::answer::{Answer, words};
 use crate::army::{Library, Muster};
+use crate::chance::{Figure, FigureKind};
 use crate::error::{Error, Result, ensure};
 use crate::game::strategy::contest::{Allocation, check_pool};
 use crate::game::strategy::pregame::Setting;
@@ -122,4 +123,21 @@ pub fn allocation_words(pool: &Allocation) -> String {
     Some(words::list(spent.map(|(strategy, dice)| format!("{dice} in {}", strategy.title()))))
         .filter(|text| !text.is_empty())
         .unwrap_or("no pool dice".into())
+}
+
+/// Advice that accounts for the whole of a mix, whose commonest pool comes first.
+pub fn mix_words(mix: &[(Allocation, f64)]) -> String {
+    let share = |(pool, weight): &(Allocation, f64)| {
+        format!("{} in {} of games", allocation_words(pool), words::brief(&Figure::known(*weight, FigureKind::Chance)))
+    };
+    match mix {
+        [(only, _)] if only.iter().all(|&dice| dice == 0) => "There are no pool dice to spend.".into(),
+        [(only, _)] => format!("Always put {}.", allocation_words(only)),
+        [first, (second, _)] => format!("Put {}; otherwise {}.", share(first), allocation_words(second)),
+        [first, second, (third, _)] => {
+            format!("Put {}; {}; otherwise {}.", share(first), share(second), allocation_words(third))
+        }
+        [first, rest @ ..] => format!("Put {}; otherwise one of the {} other pools shown.", share(first), rest.len()),
+        [] => String::new(),
+    }
 }

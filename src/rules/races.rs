@@ -87,6 +87,10 @@ impl Race {
         Self { id: id.into(), name: names::title(id), modifiers: [0; 7], own_die, leaders: id.into(), is_listed: false }
     }
 
+    pub fn with_modifiers(&self, modifiers: [i32; 7]) -> Self {
+        Self { modifiers, ..self.clone() }
+    }
+
     /// The die that it rolls in the contests.
     pub fn die(&self, rules: &Rules) -> StrategyDie {
         self.own_die.laid_over(rules.strategy.die)

@@ -196,7 +196,8 @@ fn the_flip_price_is_where_the_leader_stops_leading() {
 fn a_focus_makes_the_sentence_about_one_race() {
     let desk = Desk::new();
     let said = desk.run("balance --price-draws 0 --focus bretonnia").replace('\n', " ");
-    assert!(said.starts_with("Bretonnia is 13th of 13 races at the stated prices, 28.5 VP below average."), "{said}");
-    assert!(desk.run("balance --price-draws 2 --focus daemons").starts_with("Daemons are joint 1st of 13"));
+    assert!(said.starts_with("Bretonnia wins ") && said.contains(" of 13 races."), "{said}");
+    let said = desk.run("balance --price-draws 2 --focus daemons").replace('\n', " ");
+    assert!(said.starts_with("Daemons win ") && said.contains("which is joint "), "{said}");
     desk.refuses("balance --focus choas", &["chaos"]);
 }

@@ -20,6 +20,7 @@ const ASKS: &[(&str, &str)] = &[
     ("reserves units=2", "reserves length"),
     ("objectives hold=near opponent_hold=far", "objectives victory"),
     ("pregame race=chaos opponent=empire", "strategy reserves standard_army prices victory rulings"),
+    ("luck file=src/cli/starters/results.csv", "strategy races"),
     ("solve race=chaos opponent=empire", "strategy standard_army prices weights"),
     ("balance price_draws=0", "weights"),
     ("tune price_draws=0 moves=1", "weights"),

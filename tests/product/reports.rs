@@ -1,7 +1,9 @@
 //! Report folders: what they hold, what they never harm, and that the published ones are fresh.
 
 mod data;
+mod pictures;
 mod safety;
+mod words;
 
 use std::path::Path;
 use std::process::Command;
@@ -19,7 +21,8 @@ fn a_manifest_reproduces_the_data_without_the_files_that_it_read() {
     }
     desk.run("run reports/experiment/manifest.json --out again");
     let files: Vec<_> = std::fs::read_dir(desk.path("reports/experiment")).unwrap().map(Result::unwrap).collect();
-    assert_eq!(files.len(), 4 + 2 * 4);
+    let is_numbered = |file: &&std::fs::DirEntry| file.file_name().to_string_lossy().starts_with("report-");
+    assert_eq!(files.len() - files.iter().filter(is_numbered).count(), 6 + 2 * 4);
     for file in files.iter().filter(|file| file.file_name() != "manifest.json") {
         assert!(
             std::fs::read(file.path()).unwrap() == std::fs::read(desk.path("again").join(file.file_name())).unwrap(),
@@ -70,7 +73,7 @@ fn users_text_stays_text() {
         }
         checked += 1;
     }
-    assert_eq!(checked, 4);
+    assert_eq!(checked, 5);
 }
 
 #[test]

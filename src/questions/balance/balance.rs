@@ -1,7 +1,8 @@
 use itertools::Itertools;
 
-use super::{MOST_DRAWS, RULINGS, Scoring, TOPIC, note_swing, signed, unit, widest_swing};
-use crate::answer::{Answer, Mark, Panel, words};
+use super::ranking_words::{LEVEL, OverPrices, Ranking, StandingRange};
+use super::{MOST_DRAWS, RULINGS, Scoring, TOPIC, note_swing, signed, unit, widest_swing, win_gap};
+use crate::answer::{Answer, Axis, Mark, Panel, words};
 use crate::chance::{Engine, Figure, FigureKind, Stream};
 use crate::error::Result;
 use crate::game::strategy::contest::Allocation;
@@ -10,7 +11,7 @@ use crate::input::names;
 use crate::input::numbers::whole;
 use crate::questions::sides::{allocation, allocation_words};
 use crate::questions::strategy::uncovered;
-use crate::questions::{Context, Job, Question};
+use crate::questions::{Context, Job, Question, win_rate};
 use crate::rules::strategy::{PriceList, Priced};
 use crate::rules::{Race, Rules};
 use crate::study::allocation::{AllocationGame, RaceDice, Score};
@@ -18,8 +19,6 @@ use crate::study::payoffs::PayoffTables;
 use crate::study::sensitivity::{Swing, draw_prices, flip, swings};
 use crate::study::standings::{RoundRobin, spread};
 
-/// Standings closer than this are level.
-const LEVEL: f64 = 1e-7;
 /// For the progress bar: the price lists at the ends of the ranges, and about as many as it takes to find a flip.
 const LISTS_AT_ENDS: usize = 2 * Priced::ALL.len();
 const LISTS_TO_FLIP: usize = 15;
@@ -72,20 +71,6 @@ struct Asked {
     draws: usize,
 }
 
-/// How the standings move with the prices.
-struct OverPrices {
-    /// By race.
-    ranges: Vec<StandingRange>,
-    /// The price that matters most to the leader, and where it costs him the lead.
-    lead_ends: Option<(Priced, f64)>,
-}
-
-struct StandingRange {
-    lowest: f64,
-    highest: f64,
-    above_average: Figure,
-}
-
 impl Asked {
     fn rules(&self) -> &Rules {
         &self.game.setting.rules
@@ -114,8 +99,19 @@ impl Asked {
         let order = (0..self.races.len()).sorted_by(|&a, &b| stated[b].total_cmp(&stated[a])).collect_vec();
         self.start_case(&mut answer, None, None);
         let gap = answer.single("spread", Figure::number(spread(&stated)));
-        answer.headline("spread", format!("the spread between best and worst in {}", unit(score)), gap);
+        if score == Score::Vp {
+            let in_games =
+                answer.single("win_rate_spread", Figure::known(win_gap(self.rules(), &stated), FigureKind::Chance));
+            answer.headline("gap in games won", "the gap in games won between the best and worst race", in_games);
+        }
         self.add_races(&mut answer, &games, &stated);
+        self.start_case(&mut answer, None, None);
+        let (label, phrase) = ("spread", format!("the gap in {} between the best and worst race", unit(score)));
+        if score == Score::Contests && self.focus.is_none() {
+            answer.main_headline(label, phrase, gap);
+        } else {
+            answer.headline(label, phrase, gap);
+        }
 
         let is_level = gap.best() < 1e-9;
         let over_prices = if self.draws > 0 && !is_level {
@@ -126,7 +122,7 @@ impl Asked {
         };
         if score == Score::Vp && self.draws == 0 && !is_level {
             answer.caveat(
-                "This is at the stated prices alone, and other plausible prices can reverse it; leave out \
+                "This values each effect in one way only, and other plausible values can reverse it; leave out \
                  --price-draws 0 to see how.",
             );
         }
@@ -137,10 +133,15 @@ impl Asked {
         let map = self.map(&order, &games);
         answer.show(if over_prices.is_some() { map.chart_only() } else { map });
 
+        let (rules, races, over_prices) = (self.rules(), &self.races[..], over_prices.as_ref());
+        let ranking = Ranking { rules, races, score, standings: &stated, over_prices };
         let finding = match self.focus {
-            _ if is_level => format!("All races are level: {}.", self.scale(gap)),
-            Some(race) => self.about_one(&mut answer, race, &games, over_prices.as_ref()),
-            None => self.about_all(&mut answer, &stated, gap, over_prices.as_ref()),
+            _ if is_level => ranking.all_level(),
+            Some(race) => {
+                answer.story.notes.insert(0, ranking.best_and_worst_opponents(race, &games));
+                ranking.about_one(race)
+            }
+            None => ranking.about_all(),
         };
         Ok(answer.conclude(finding))
     }
@@ -149,11 +150,18 @@ impl Asked {
         for (index, race) in self.races.iter().enumerate() {
             self.start_case(answer, Some(index), None);
             let standing = answer.single("standing", signed(stated[index]));
-            let phrase = format!("{} standing", words::possessive(&race.spoken()));
+            let (what, figure) = match self.game.score {
+                Score::Vp => {
+                    ("share of games won", answer.single("win_rate", win_rate::of_lead(self.rules(), standing)))
+                }
+                Score::Contests => ("standing in contests", standing),
+            };
+            let phrase = format!("{} {what}", words::possessive(&race.spoken()));
             if self.focus == Some(index) {
-                answer.main_headline(race.label(), phrase, standing);
+                answer.main_headline(race.label(), phrase, figure);
+                answer.main_axis = if self.game.score == Score::Vp { Axis::WIN_RATE } else { Axis::reaching(1) };
             } else {
-                answer.headline(race.label(), phrase, standing);
+                answer.headline(race.label(), phrase, figure);
             }
             for other in (0..self.races.len()).filter(|&other| other != index) {
                 self.start_case(answer, Some(index), Some(other));
@@ -163,25 +171,32 @@ impl Asked {
     }
 
     fn ranking(&self, order: &[usize], stated: &[f64], over_prices: Option<&OverPrices>) -> Panel {
-        let title = format!("Standing: mean advantage against the others, in {}", unit(self.game.score));
-        let columns = &["standing", "lowest", "highest", "above average"][..if over_prices.is_some() { 4 } else { 1 }];
-        let mut panel = Panel::new(Mark::Bars, title, "race", columns);
+        if self.game.score == Score::Contests {
+            let mut panel = Panel::new(Mark::Bars, "Contests won less lost, in an average game", "race", ["standing"]);
+            order.iter().for_each(|&race| panel.add(self.races[race].label(), [signed(stated[race])]));
+            return panel.on_axis(Axis::reaching(1));
+        }
+        let columns = &["games won", "VP", "lowest", "highest"][..if over_prices.is_some() { 4 } else { 2 }];
+        let mut panel = Panel::new(Mark::Bars, "Games won against the other races", "race", columns);
+        let games_won = |standing: Figure| win_rate::of_lead(self.rules(), standing);
         for &race in order {
             let (label, standing) = (self.races[race].label(), signed(stated[race]));
             match over_prices.map(|over| &over.ranges[race]) {
-                Some(&StandingRange { lowest, highest, above_average }) => {
-                    let with_whiskers = Figure { low: lowest, high: highest, ..standing };
-                    panel.add(label, [with_whiskers, signed(lowest), signed(highest), above_average]);
+                Some(&StandingRange { lowest, highest }) => {
+                    let with_whiskers = games_won(Figure { low: lowest, high: highest, ..standing });
+                    panel.add(label, [with_whiskers, standing, games_won(signed(lowest)), games_won(signed(highest))]);
                 }
-                None => panel.add(label, [standing]),
+                None => panel.add(label, [games_won(standing), standing]),
             }
         }
-        panel
+        panel.on_axis(Axis::WIN_RATE)
     }
 
     fn map(&self, order: &[usize], games: &RoundRobin) -> Panel {
         let labels = order.iter().map(|&race| self.races[race].label());
-        let mut map = Panel::new(Mark::Heat(Some(0.0)), "The row's advantage against the column", "", labels);
+        let title = format!("The row's advantage against the column, in {}", unit(self.game.score));
+        let decisive = if self.game.score == Score::Vp { self.rules().victory.minor } else { 1 };
+        let mut map = Panel::new(Mark::Heat(Some(0.0)), title, "", labels).on_axis(Axis::reaching(decisive));
         for &race in order {
             let cells = order.iter().map(|&other| (other != race).then(|| signed(games.advantage(race, other))));
             map.add(self.races[race].label(), cells);
@@ -201,12 +216,16 @@ impl Asked {
 
         let ranges =
             (0..self.races.len()).map(|race| self.add_range(answer, race, stated[race], &drawn, &ends)).collect();
-        answer.caveat("Lowest and highest (the whiskers) span the price draws and each price's own extremes.");
+        answer
+            .caveat("Lowest and highest (the whiskers) span every plausible valuation of the effects that was tried.");
         self.start_case(answer, None, None);
         let spreads = drawn.iter().map(|standings| spread(standings)).collect_vec();
         let mean = answer.single("mean_spread", Figure::mean_of(&spreads));
-        answer.headline("mean spread", "the mean spread over drawn prices", mean);
-        answer.note(format!("Over the drawn prices the spread averages {} VP.", words::rolled(&mean)));
+        answer.headline("mean spread", "the mean gap in VP over other valuations", mean);
+        answer.note(format!(
+            "Over the sampled valuations the gap between best and worst averages {} VP.",
+            words::rolled(&mean)
+        ));
 
         let leaders_swings = ends.iter().map(|swing| swing.map(|standings| standings[leader])).collect_vec();
         let Some(widest) = widest_swing(answer, &leaders_swings) else {
@@ -240,8 +259,8 @@ impl Asked {
         answer.single("mean_standing", Figure::mean_of(&own).with_kind(FigureKind::Signed));
         answer.single("lowest_standing", signed(lowest));
         answer.single("highest_standing", signed(highest));
-        let above_average = answer.single("above_average", Figure::share(times_above as u64, own.len() as u64, None));
-        StandingRange { lowest, highest, above_average }
+        answer.single("above_average", Figure::share(times_above as u64, own.len() as u64, None));
+        StandingRange { lowest, highest }
     }
 
     fn note_uncovered(&self, answer: &mut Answer, games: &RoundRobin, engine: Engine) -> Result<()> {
@@ -259,96 +278,4 @@ impl Asked {
         uncovered::note(answer, chance, if_harsher.transpose()?);
         Ok(())
     }
-
-    fn scale(&self, gap: Figure) -> String {
-        let draw = self.rules().victory.minor;
-        match self.game.score {
-            Score::Vp if gap.best() < draw.into() => {
-                format!("the spread is {gap} VP, less than the {draw} VP of a draw")
-            }
-            Score::Vp => format!("the spread is {gap} VP, more than the {draw} VP of a draw"),
-            Score::Contests => format!("the spread is {gap} contests a game"),
-        }
-    }
-
-    fn basis(&self) -> &'static str {
-        if self.game.score == Score::Vp { "at the stated prices" } else { "by contests alone" }
-    }
-
-    fn about_all(&self, answer: &mut Answer, stated: &[f64], gap: Figure, over_prices: Option<&OverPrices>) -> String {
-        let standings = || self.races.iter().map(Race::spoken).zip(stated.iter().map(|&standing| signed(standing)));
-        let leaders = words::short_list(words::extreme(standings(), 1.0).0, 3);
-        let trailers = words::short_list(words::extreme(standings(), -1.0).0, 2);
-        let ranks = format!("{} and {}", words::does(&leaders, "lead"), words::does(&trailers, "trail"));
-        let (basis, scale) = (self.basis(), self.scale(gap));
-        let Some(OverPrices { ranges, lead_ends }) = over_prices else { return format!("{basis} {ranks}; {scale}.") };
-
-        let staying = |side: &str, test: fn(&StandingRange) -> bool| {
-            let races = ranges.iter().positions(test).map(|race| self.races[race].spoken()).collect_vec();
-            (!races.is_empty()).then(|| format!("{} {side} average", words::does(&words::short_list(races, 3), "stay")))
-        };
-        let holds = [staying("above", |range| range.lowest > 0.0), staying("below", |range| range.highest < 0.0)];
-        let firm = match holds.into_iter().flatten().join(" and ") {
-            holds if holds.is_empty() => "No race is above or below average at every plausible price".into(),
-            holds => format!("At any plausible price {holds}"),
-        };
-        let depends = lead_ends.map_or(String::new(), |(priced, price)| {
-            format!(", but that lead depends on {} and is gone at {}", priced.id(), words::number(price.round()))
-        });
-        answer.story.title = Some(format!("{}{depends}; {scale}", names::capitalise(&ranks)));
-        format!("{firm}; {basis} {ranks}{depends}; {scale}.")
-    }
-
-    fn about_one(
-        &self,
-        answer: &mut Answer,
-        race: usize,
-        games: &RoundRobin,
-        over_prices: Option<&OverPrices>,
-    ) -> String {
-        let (stated, name, unit) = (games.standings(), self.races[race].spoken(), unit(self.game.score));
-        let others = || (0..self.races.len()).filter(|&other| other != race);
-        let against = |sign| {
-            let advantages = others().map(|other| (self.races[other].spoken(), signed(games.advantage(race, other))));
-            let (opponents, advantage) = words::extreme(advantages, sign);
-            format!("against {} ({advantage} {unit})", words::short_list(opponents, 2))
-        };
-        let note = format!("{} best {} and worst {}.", words::does(&name, "fare"), against(1.0), against(-1.0));
-        answer.story.notes.insert(0, names::capitalise(&note));
-
-        let place = 1 + others().filter(|&other| stated[other] > stated[race] + LEVEL).count();
-        let is_shared = others().any(|other| (stated[other] - stated[race]).abs() <= LEVEL);
-        let standing = match stated[race] {
-            standing if standing.abs() < LEVEL => "level with the average".into(),
-            standing if standing > 0.0 => format!("{} {unit} above average", words::number(standing)),
-            standing => format!("{} {unit} below average", words::number(-standing)),
-        };
-        let firmness = over_prices.map(|over| &over.ranges[race]).map_or(String::new(), |range| {
-            let holds = if range.lowest > 0.0 || range.highest < 0.0 { "always on that side" } else { "either side" };
-            format!(
-                "; other plausible prices give {} to {} VP, {holds} of average",
-                signed(range.lowest),
-                signed(range.highest)
-            )
-        });
-        format!(
-            "{} {}{} of {} races {}, {standing}{firmness}.",
-            words::is(&name),
-            if is_shared { "joint " } else { "" },
-            ordinal(place),
-            self.races.len(),
-            self.basis()
-        )
-    }
-}
-
-fn ordinal(place: usize) -> String {
-    let ending = match (place % 100, place % 10) {
-        (11..=13, _) => "th",
-        (_, 1) => "st",
-        (_, 2) => "nd",
-        (_, 3) => "rd",
-        _ => "th",
-    };
-    format!("{place}{ending}")
 }

@@ -3,6 +3,7 @@
 #[allow(clippy::module_inception, reason = "each question's file has the question's name")]
 mod balance;
 mod proposal;
+mod ranking_words;
 mod solve;
 mod tune;
 
@@ -10,11 +11,13 @@ pub use balance::Balance;
 pub use solve::Solve;
 pub use tune::Tune;
 
-use crate::answer::{Answer, words};
+use crate::answer::{Answer, labels, words};
 use crate::chance::{Figure, FigureKind};
 use crate::error::Result;
+use crate::rules::Rules;
 use crate::study::allocation::Score;
 use crate::study::sensitivity::Swing;
+use crate::study::standings::spread;
 
 const TOPIC: &str = "Balance";
 const RULINGS: &[&str] = &["attack_tie", "attack_winner", "last_turn"];
@@ -31,7 +34,7 @@ impl Scoring {
     fn read(&self, answer: &mut Answer) -> Result<Score> {
         let score = Score::pick("score", &self.score)?;
         answer.priced = score == Score::Vp;
-        answer.trial_name = Some("price draw");
+        answer.trial_name = Some("sampled valuation");
         answer.describe(if score == Score::Vp { "scored in VP" } else { "scored by contests won less lost" });
         Ok(score)
     }
@@ -43,6 +46,11 @@ fn unit(score: Score) -> &'static str {
 
 fn signed(value: f64) -> Figure {
     Figure::known(value, FigureKind::Signed)
+}
+
+/// The best race's share of games won, less the worst's.
+fn win_gap(rules: &Rules, standings: &[f64]) -> f64 {
+    spread(&standings.iter().map(|&standing| rules.victory.win_rate(standing)).collect::<Vec<_>>())
 }
 
 /// Adds rows for how far each price moves a figure, and returns the swing that moves it most, if any does.
@@ -61,7 +69,8 @@ fn note_swing(answer: &mut Answer, subject: &str, swing: &Swing<f64>, flip: Opti
         answer.row("flip_price", name, Figure::number(price));
     }
     answer.note(format!(
-        "The price that matters most is {name}: from {} to {} it takes {subject} from {} to {} VP, and {}.",
+        "What matters most is the worth of {} (prices.{name}): from {} to {} it takes {subject} from {} to {} VP, and {}.",
+        labels::priced(name),
         swing.prices[0],
         swing.prices[1],
         signed(swing.results[0]),

@@ -6,9 +6,9 @@ use crate::chance::{Engine, Figure, FigureKind};
 use crate::error::Result;
 use crate::game::strategy::contest::Allocation;
 use crate::game::strategy::pregame::Setting;
-use crate::questions::sides::{Sides, allocation, allocation_id, allocation_words, labels};
+use crate::questions::sides::{Sides, allocation, allocation_id, allocation_words, labels, mix_words};
 use crate::questions::strategy::uncovered;
-use crate::questions::{Context, Job, Question};
+use crate::questions::{Context, Job, Question, win_rate};
 use crate::rules::Race;
 use crate::rules::strategy::{PriceList, Strategy};
 use crate::side::Side;
@@ -129,31 +129,44 @@ impl Asked {
             }
             self.note_uncovered(&mut answer, &own, &found)?;
         }
-        Ok(answer.conclude(self.finding(&found)))
+        let finding = self.finding(&mut answer, &found);
+        Ok(answer.conclude(finding))
     }
 
-    fn finding(&self, found: &Play) -> String {
-        let [race, opponent] = self.races.each_ref().map(Race::spoken);
-        let standing = match found.value {
-            lead if lead.abs() < 1e-9 => format!("{} level with {opponent}", words::is(&race)),
-            lead => format!(
-                "{} {} {} {} {opponent}",
-                words::is(&race),
-                words::number(lead.abs()),
-                unit(self.game.score),
-                if lead > 0.0 { "ahead of" } else { "behind" },
-            ),
+    fn finding(&self, answer: &mut Answer, found: &Play) -> String {
+        let is_priced = self.game.score == Score::Vp;
+        let standing = match is_priced {
+            true => answer.lead_with_win_rate(&self.game.setting.rules, &self.races, signed(found.value)),
+            false => self.in_contests(found.value),
         };
-        let (pool, weight) = &found.mixes[Side::First][0];
-        match self.known {
-            Some(_) => format!("The best reply is {}: then {standing}.", allocation_words(pool)),
-            None => format!("With best play {standing}: {} put {}.", how_often(*weight), allocation_words(pool)),
+        let conditions = if is_priced { format!(" {}", win_rate::FOR_EVEN_ARMIES) } else { String::new() };
+        let mix = &found.mixes[Side::First];
+        if self.known.is_some() {
+            let reply = allocation_words(&mix[0].0);
+            let opening = words::brief_enough(format!("{standing} with the best reply, {reply}."), || {
+                format!("{standing} with the best reply. Put {reply}.")
+            });
+            return opening + &conditions;
         }
+        format!("{standing} if both spend their dice well. {}{conditions}", mix_words(mix))
+    }
+
+    fn in_contests(&self, lead: f64) -> String {
+        let [race, opponent] = self.races.each_ref().map(Race::spoken);
+        if lead.abs() < 1e-9 {
+            return "each side wins as many contests as it loses".into();
+        }
+        let comparison = if lead > 0.0 { "more" } else { "fewer" };
+        format!(
+            "{} {} {comparison} contests a game than {opponent}",
+            words::does(&race, "win"),
+            words::number(lead.abs())
+        )
     }
 
     fn mixes(&self, answer: &mut Answer, found: &Play) {
         for side in Side::BOTH {
-            let title = format!("The pool of {}", labels(&self.races)[side]);
+            let title = format!("Where the pool goes: {}", labels(&self.races)[side]);
             let mut panel = Panel::new(Mark::Bars, title, "put", ["how often"]);
             for (pool, weight) in &found.mixes[side] {
                 let weight = Figure::known(*weight, FigureKind::Chance);
@@ -237,25 +250,5 @@ impl Asked {
         });
         uncovered::note(answer, chance, if_harsher.transpose()?);
         Ok(())
-    }
-}
-
-fn how_often(weight: f64) -> String {
-    const TIMES: [&str; 9] = [
-        "one time",
-        "two times",
-        "three times",
-        "four times",
-        "five times",
-        "six times",
-        "seven times",
-        "eight times",
-        "nine times",
-    ];
-    match (weight * 10.0).round() as usize {
-        _ if weight > 1.0 - 1e-9 => "always".into(),
-        10.. => "nearly always".into(),
-        0 => "most often".into(),
-        tenths => format!("{} in ten", TIMES[tenths - 1]),
     }
 }

@@ -1,13 +1,13 @@
 use itertools::Itertools;
 
-use super::{RULINGS, Scoring, TOPIC, proposal, signed, unit};
-use crate::answer::{Answer, Cell, Mark, Panel, words};
+use super::{RULINGS, Scoring, TOPIC, proposal, signed, unit, win_gap};
+use crate::answer::{Answer, Axis, Cell, Mark, Panel, racial_table, words};
 use crate::chance::{Engine, Figure, FigureKind, Stream};
 use crate::error::{Error, Result, ensure};
 use crate::game::strategy::pregame::Setting;
 use crate::input::numbers::{measure, whole};
 use crate::limits;
-use crate::questions::{Context, Job, Question};
+use crate::questions::{Context, Job, Question, win_rate};
 use crate::rules::strategy::{PriceList, Strategy};
 use crate::rules::{Race, Rules};
 use crate::study::allocation::{AllocationGame, RaceDice, Score};
@@ -77,7 +77,7 @@ impl Question for Tune {
 
         if score == Score::Vp && draws < FEWEST_SAFE_DRAWS {
             answer.caveat(format!(
-                "A table tuned on fewer than {FEWEST_SAFE_DRAWS} price draws often does badly at other prices."
+                "A table tuned on fewer than {FEWEST_SAFE_DRAWS} sampled valuations often does badly at others."
             ));
         }
         let asked = Asked { game, races, edits, most_moves, within: self.within, draws };
@@ -207,42 +207,71 @@ impl Asked {
             answer.row("spread", when, drawn);
             answer.row("stated_spread", when, Figure::number(spread(stated)));
         }
+        let in_games = (score == Score::Vp).then(|| {
+            [("before", &drawn[0]), ("after", &drawn[moves.len()])].map(|(when, standings)| {
+                let gap = self.mean(standings.iter().map(|by_race| win_gap(rules, by_race)));
+                answer.row("win_rate_spread", when, gap.with_kind(FigureKind::Chance))
+            })
+        });
+        if let Some([_, gap]) = in_games {
+            answer.headline("gap in games won", "the gap in games won that tuning leaves", gap);
+        }
         answer.headline("spread after", format!("the spread after tuning, in {}", unit(score)), after);
         answer.headline("spread before", "the spread before tuning", before);
         let described = (1..).zip(&moves).map(|(number, shift)| self.describe(number, shift)).collect_vec();
-        show_steps(&mut answer, &described, &spreads);
+        let retuned =
+            self.races.iter().zip(tuned).map(|(race, dice)| race.with_modifiers(dice.modifiers)).collect_vec();
+        answer
+            .story
+            .panels
+            .extend(racial_table("The tuned racial modifiers", &self.races, &retuned).map(Panel::chart_only));
+        show_steps(&mut answer, &described, &spreads, score);
         self.show_races(&mut answer, stated, [&drawn[0], &drawn[moves.len()]], tuned);
         answer.proposal = Some(proposal::house_rules(rules, &self.races, tuned, &described)?);
         if self.draws > 0 {
             let [old, new] = stated.map(|standings| words::number(spread(standings)));
             answer.note(format!(
-                "Tuned on {} price draws and judged on {} fresh ones. At the stated prices the spread goes from {old} \
+                "Tuned on {} sampled valuations of the effects and judged on {} fresh ones. At the stated values the spread goes from {old} \
                  to {new} VP.",
                 self.draws,
                 fresh.len()
             ));
         }
-        Ok(answer.conclude(self.finding(moves.len(), before, after)))
+        Ok(answer.conclude(self.finding(moves.len(), [before, after], in_games)))
     }
 
-    fn finding(&self, moves: usize, before: Figure, after: Figure) -> String {
-        let unit = unit(self.game.score);
+    /// `spreads` and `in_games` each hold the gap before, then after.
+    fn finding(&self, moves: usize, spreads: [Figure; 2], in_games: Option<[Figure; 2]>) -> String {
+        const GAP: &str = "the gap between the best and worst race";
+        let ([before, after], unit) = (spreads, unit(self.game.score));
+        let in_games = in_games.map(|gaps| gaps.map(win_rate::in_100));
         let is_within = self.within.map(|within| after.best() <= within);
-        let target = words::number(self.within.unwrap_or_default());
-        if moves == 0 && is_within == Some(true) {
-            return format!("No die need move: the spread of {before} {unit} is already within {target}.");
-        }
+        let target = format!("{} {unit}", words::number(self.within.unwrap_or_default()));
+        let conditions = match &in_games {
+            Some(_) if self.draws > 0 => {
+                " Draws count half, and the gap is averaged over plausible values of the effects."
+            }
+            Some(_) => " Draws count half.",
+            None => "",
+        };
         if moves == 0 {
-            return format!("No allowed move narrows the spread of {before} {unit}.");
+            let gap = match &in_games {
+                Some([games, _]) => format!("{games} games in 100 ({before} VP)"),
+                None => format!("{before} {unit}"),
+            };
+            return match is_within {
+                Some(true) => format!("No die need move: {GAP}, {gap}, is already within {target}.{conditions}"),
+                _ => format!("No allowed move narrows {GAP}, which is {gap}.{conditions}"),
+            };
         }
-        let is_cut = after.best() < before.best();
-        let left = || words::brief(&Figure::known(after.best() / before.best(), FigureKind::Chance));
         format!(
-            "Moving {} {} the spread between the races from {before} to {after} {unit}{}{}.{}",
+            "Moving {} {} {GAP} from {}.{conditions}{}",
             words::count(moves as i64, "die"),
-            if is_cut { "cuts" } else { "takes" },
-            if self.draws > 0 { " on fresh price draws" } else { "" },
-            if is_cut { format!(", leaving {} of it", left()) } else { String::new() },
+            if after.best() < before.best() { "cuts" } else { "takes" },
+            match &in_games {
+                Some([old, new]) => format!("{old} to {new} games in 100 ({before} to {after} VP)"),
+                None => format!("{before} to {after} {unit}"),
+            },
             match is_within {
                 Some(true) => format!(" No smaller edit was found that gets within {target}."),
                 Some(false) => format!(" That is not within {target}; allow more --moves, or a wider spread."),
@@ -258,15 +287,19 @@ impl Asked {
 
     /// `stated` and `drawn` each hold the standings before, then after.
     fn show_races(&self, answer: &mut Answer, stated: [&[f64]; 2], drawn: [&Standings; 2], tuned: &[RaceDice]) {
-        let columns = ["before", "after", "new modifiers"];
-        let mut panel = Panel::new(Mark::Bars, "Standings at the stated prices", "race", columns).drawing(2);
+        let (columns, is_priced) = (["before", "after", "new modifiers"], self.game.score == Score::Vp);
+        let title = if is_priced { "Games won against the other races" } else { "Contests won less lost" };
+        let axis = if is_priced { Axis::WIN_RATE } else { Axis::reaching(1) };
+        let mut panel = Panel::new(Mark::Bars, title, "race", columns).drawing(2).on_axis(axis);
         for (index, race) in self.races.iter().enumerate() {
             answer.start_case(&[("race", &race.id), ("score", &self.game.score.id())]);
             let mut cells = Vec::new();
             for (when, stated, drawn) in itertools::izip!(["before", "after"], stated, drawn) {
                 let mean = self.mean(drawn.iter().map(|by_race| by_race[index]));
                 answer.row("mean_standing", when, mean.with_kind(FigureKind::Signed));
-                cells.push(Cell::from(answer.row("standing", when, signed(stated[index]))));
+                let standing = answer.row("standing", when, signed(stated[index]));
+                let games_won = win_rate::of_lead(&self.game.setting.rules, standing);
+                cells.push(Cell::from(if is_priced { answer.row("win_rate", when, games_won) } else { standing }));
             }
             let modifiers = Strategy::ALL.into_iter().zip(tuned[index].modifiers);
             for (strategy, dice) in modifiers.clone() {
@@ -280,8 +313,8 @@ impl Asked {
     }
 }
 
-fn show_steps(answer: &mut Answer, moves: &[String], spreads: &[Figure]) {
-    let title = "The spread after each move; stop wherever you like";
+fn show_steps(answer: &mut Answer, moves: &[String], spreads: &[Figure], score: Score) {
+    let title = format!("The gap in {} after each move; stop wherever you like", unit(score));
     let mut panel = Panel::new(Mark::Bars, title, "move a die", ["spread"]);
     let labels = std::iter::once("none").chain(moves.iter().map(String::as_str));
     for (made, (label, &spread)) in labels.zip(spreads).enumerate() {

@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use clap::ValueHint;
 
 use super::TOPIC;
@@ -210,6 +212,7 @@ impl ActivityBaselines {
             ["gain", "measure", "from", "to"],
         );
         let (mut costs, mut shares) = (Panel::new(Mark::Text, "", "activity", ["cost"]), Vec::new());
+        let mut measures = BTreeMap::new();
         for (activity, (gain, (cost, figure))) in Activity::ALL.into_iter().zip(measured) {
             let name = names::spoken(activity.id());
             answer.start_case(&[("race", &self.race.id), ("activity", &activity.id())]);
@@ -222,6 +225,7 @@ impl ActivityBaselines {
                     let share = (before.best() > 0.0)
                         .then(|| change.map(|change| change / before.best()).with_kind(FigureKind::Chance));
                     shares.extend(share.map(|share| (name.clone(), answer.row("relative_gain", measure, share))));
+                    measures.insert(name.clone(), measure);
                     let measure = names::spoken(measure).replace("volleys", "volley's");
                     gains.add(&name, [Cell::from(share), measure.into(), before.into(), after.into()]);
                 }
@@ -238,9 +242,24 @@ impl ActivityBaselines {
         answer.headline("largest gain", "the largest gain of any activity", share);
         shares.iter().for_each(|(name, share)| answer.headline(name, format!("the gain from {name}"), *share));
         answer.conclude(format!(
-            "For {}, the activity that raises its own measure most is {}, by {share}.",
+            "For {}, {} gives the largest boost: {share} more {}. Each activity helps in its own way, so the boosts \
+             are not like for like.",
             self.race.spoken(),
-            words::list(best)
+            words::short_list(&best, 2),
+            best.first()
+                .and_then(|name| measures.get(name))
+                .map_or("of what it helps", |measure| measure_words(measure))
         ))
+    }
+}
+
+/// What a measure counts, to follow "more".
+fn measure_words(measure: &str) -> &'static str {
+    match measure {
+        "hero-orders" => "orders from the heroes",
+        "one-volleys-hits" => "hits from one volley",
+        "break-point" => "losses before the army breaks",
+        "general-orders" => "orders from the general",
+        _ => "charges won",
     }
 }

@@ -211,7 +211,9 @@ impl Project {
         }
         answer.headlines.reverse();
         let per_point = answer.headlines[0].figure;
-        answer.conclude(format!("{name}: each point of its price returns {per_point} in one charge."))
+        answer.conclude(format!(
+            "{name}: each point that it costs saves or kills {per_point} points of troops in one charge."
+        ))
     }
 
     /// How the building goes. Returns how long it takes, in words.

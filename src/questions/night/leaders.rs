@@ -159,8 +159,8 @@ fn rank(mut answer: Answer, engine: Engine, rules: &Rules, characters: i32, coun
     answer.headline("kindest", "the orders that a hero gives under the kindest table", most);
     answer.headline("harshest", "the orders that a hero gives under the harshest table", least);
     answer.conclude(format!(
-        "The kindest table is that of {}, whose heroes give {most} orders a game; the harshest that of {}, with {least}.",
-        words::short_list(kindest, 3),
-        words::short_list(harshest, 3)
+        "Personalities are kindest to {}, whose heroes give {most} orders a game, and harshest to {}, with {least}.",
+        words::short_list(kindest, 2),
+        words::short_list(harshest, 2)
     ))
 }

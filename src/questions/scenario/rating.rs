@@ -8,6 +8,7 @@ use crate::game::scenario::rating::{Host, purchases};
 use crate::input::names;
 use crate::questions::sides::Catalogues;
 use crate::questions::{Context, Job, Question, job};
+use crate::rules::Rules;
 use crate::side::Side;
 
 /// Two armies' strategy ratings, and what the points can buy
@@ -64,52 +65,53 @@ impl Question for Rating {
             host(&self.file, &self.race, self.vanguard, self.rearguard)?,
             host(&self.opponent_file, &self.opponent, self.opponent_vanguard, self.opponent_rearguard)?,
         ];
-        let races = hosts.each_ref().map(|host| &host.army.race);
-        let mut labels = races.map(|id| rules.race_label(id));
-        if races[0] == races[1] {
-            labels[1] = "the opponent".into();
-        }
-        let rated = Side::BOTH.map(|side| hosts[side].rate(rules, &hosts[side.other()]));
-        answer.start_case(&[("race", races[0]), ("opponent", races[1])]);
-        let ratings = Side::BOTH.map(|side| {
-            let rating = answer.single(&for_side(side, "rating"), Figure::number(rated[side].rating));
-            answer.headline(
-                names::spoken(&for_side(side, "rating")),
-                format!("the rating of {}", labels[side]),
-                rating,
-            );
-            rating
-        });
-
-        let mut sum = Panel::new(Mark::Bars, "Strategy Points", "for", &labels).drawing(2);
-        for (line, &(id, _)) in rated[0].items.iter().enumerate() {
-            let points = Side::BOTH
-                .map(|side| answer.row(&for_side(side, "item"), id, Figure::number(rated[side].items[line].1)));
-            if points.iter().any(|points| points.best() != 0.0) {
-                sum.add(names::spoken(id), points);
-            }
-        }
-        sum.add("rating", ratings);
-        let mut shop = Panel::new(Mark::Text, "The most that they buy, if spent on one thing", "", &labels);
-        let bought = rated.each_ref().map(|rated| purchases(rules, rated.rating.max(0)));
-        for (line, (id, _)) in bought[0].into_iter().enumerate() {
-            shop.add(
-                names::spoken(id),
-                Side::BOTH.map(|side| answer.row(&for_side(side, "can_buy"), id, Figure::number(bought[side][line].1))),
-            );
-        }
-        answer.story.panels.extend([sum, shop]);
-        answer.note(format!(
-            "Battle Honours cost {} points in turn; all else costs a point each.",
-            words::list(&rules.rating.honours)
-        ));
-        let finding = format!(
-            "{} {} Strategy Points against {} for {}.",
-            words::does(&labels[0], "rate"),
-            ratings[0],
-            ratings[1],
-            labels[1]
-        );
-        job(move |_| answer.conclude(finding))
+        let rules = rules.clone();
+        job(move |_| tell(answer, &rules, &hosts))
     }
+}
+
+fn tell(mut answer: Answer, rules: &Rules, hosts: &[Host; 2]) -> Answer {
+    let races = hosts.each_ref().map(|host| &host.army.race);
+    let mut labels = races.map(|id| rules.race_label(id));
+    if races[0] == races[1] {
+        labels[1] = "the opponent".into();
+    }
+    let rated = Side::BOTH.map(|side| hosts[side].rate(rules, &hosts[side.other()]));
+    answer.start_case(&[("race", races[0]), ("opponent", races[1])]);
+    let ratings = Side::BOTH.map(|side| {
+        let rating = answer.single(&for_side(side, "rating"), Figure::number(rated[side].rating));
+        answer.headline(names::spoken(&for_side(side, "rating")), format!("the rating of {}", labels[side]), rating);
+        rating
+    });
+
+    let mut sum = Panel::new(Mark::Bars, "Strategy Points", "for", &labels).drawing(2);
+    for (line, &(id, _)) in rated[0].items.iter().enumerate() {
+        let points =
+            Side::BOTH.map(|side| answer.row(&for_side(side, "item"), id, Figure::number(rated[side].items[line].1)));
+        if points.iter().any(|points| points.best() != 0.0) {
+            sum.add(names::spoken(id), points);
+        }
+    }
+    sum.add("rating", ratings);
+    let mut shop = Panel::new(Mark::Text, "The most that they buy, if spent on one thing", "", &labels);
+    let bought = rated.each_ref().map(|rated| purchases(rules, rated.rating.max(0)));
+    for (line, (id, _)) in bought[0].into_iter().enumerate() {
+        shop.add(
+            names::spoken(id),
+            Side::BOTH.map(|side| answer.row(&for_side(side, "can_buy"), id, Figure::number(bought[side][line].1))),
+        );
+    }
+    answer.story.panels.extend([sum, shop]);
+    answer.note(format!(
+        "Battle Honours cost {} points in turn; all else costs a point each.",
+        words::list(&rules.rating.honours)
+    ));
+    let finding = format!(
+        "{} {} Strategy Points against {} for {}.",
+        words::does(&labels[0], "rate"),
+        ratings[0],
+        ratings[1],
+        labels[1]
+    );
+    answer.conclude(finding)
 }

@@ -180,8 +180,9 @@ impl Results<'_> {
             words::extreme(objectives.iter().map(|(id, chance)| (names::spoken(id), *chance)), 1.0);
         let objective = words::short_list(likeliest, 2);
         format!(
-            "Your likeliest objective is {objective} ({chance}), a special circumstance turns up {any} of the time, \
-             and a game lasts {mean_turns} turns on average."
+            "Your likeliest objective is {objective} ({chance}), and a special circumstance turns up {any} of the \
+             time. A game lasts {} on average.",
+            words::amount(mean_turns, "turn")
         )
     }
 

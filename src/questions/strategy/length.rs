@@ -1,5 +1,5 @@
 use super::{TOPIC, die_words};
-use crate::answer::Answer;
+use crate::answer::{Answer, words};
 use crate::error::Result;
 use crate::game::strategy::length::Turns;
 use crate::questions::{Context, Job, Question, job};
@@ -25,10 +25,14 @@ impl Question for Length {
             answer.describe(format!("the game ends at {}", length.target));
             answer.headline("mean turns", "the average game's length in turns", mean);
             answer.show(panel);
-            answer.conclude(format!(
-                "A game lasts {mean} turns on average, and {usual} or {} turns {near_mean} of the time.",
-                usual + 1
-            ))
+            let average = words::amount(mean, "turn");
+            answer.conclude(match odds.values(Turns)[..] {
+                [only] if mean.exact.is_some() => format!("A game always lasts {}.", words::count(only, "turn")),
+                _ => format!(
+                    "A game lasts {average} on average, and {usual} or {} turns {near_mean} of the time.",
+                    usual + 1
+                ),
+            })
         })
     }
 }

@@ -43,12 +43,7 @@ impl Pools {
     fn describe(self) -> [String; 2] {
         let dice =
             |count| if count == 0 { "no pool dice".into() } else { words::count(count, "die") + " from the pool" };
-        [
-            dice(self.pool),
-            format!(
-                "{} for the opponent",
-                if self.opponent_pool == 0 { "none".into() } else { self.opponent_pool.to_string() }
-            ),
-        ]
+        let added = if self.opponent_pool == 0 { "no dice".into() } else { words::count(self.opponent_pool, "die") };
+        [dice(self.pool), format!("the opponent adds {added}")]
     }
 }

@@ -121,7 +121,7 @@ impl Question for Objectives {
                 answer.note("Nobody holds an objective, so no dice are rolled. Try --hold near --opponent-hold mid.");
             }
             answer.conclude(format!(
-                "You win {} of the time, by a massacre {}; your average lead is {mean} VP.",
+                "You win {} of these games, and {} are massacres in your favour. Your average lead is {mean} VP.",
                 results[0], grades[0].1
             ))
         })

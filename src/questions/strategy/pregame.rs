@@ -1,14 +1,14 @@
 use std::collections::BTreeMap;
 
 use super::{TOPIC, die_words, uncovered};
-use crate::answer::{Answer, Mark, Panel, for_side, words};
+use crate::answer::{Answer, Axis, Mark, Panel, for_side, words};
 use crate::chance::{Engine, Figure, FigureKind, Odds};
 use crate::error::Result;
 use crate::game::strategy::contest::{Allocation, Contest, WIDEST_PRINTED_ATTACK};
 use crate::game::strategy::pregame::{self, ExactPregame, Measure, PregameMetric, SHOWN_TURNS, Setting};
 use crate::input::names;
 use crate::questions::sides::{Sides, allocation, allocation_id, allocation_words, labels};
-use crate::questions::{Context, Job, Question};
+use crate::questions::{Context, Job, Question, win_rate};
 use crate::rules::Race;
 use crate::rules::strategy::{EffectKind, Role, Strategy};
 use crate::side::Side;
@@ -85,7 +85,7 @@ impl Question for Pregame {
 
     fn prepare(self, context: &Context) -> Result<Job> {
         let (asked, answer) = self.load(context)?;
-        Ok(Box::new(move |engine| Ok(Results::new(&asked, engine)?.tell(answer, &asked.races[Side::First]))))
+        Ok(Box::new(move |engine| Ok(Results::new(&asked, engine)?.tell(answer, &asked.races))))
     }
 }
 
@@ -121,27 +121,24 @@ impl Results {
         self.odds.bounded_amount(metric, whole.into(), self.exact(metric))
     }
 
-    fn tell(&self, mut answer: Answer, race: &Race) -> Answer {
+    fn tell(&self, mut answer: Answer, races: &[Race; 2]) -> Answer {
+        let race = &races[Side::First];
         let attacks = answer.choices("role", &self.odds, PregameMetric::Attacker, Role::IDS)[0].1;
         let advantage = answer.single("advantage", self.vp(PregameMetric::Advantage));
         let own = words::possessive(&race.spoken());
         answer.priced = true;
         answer.headline("advantage", format!("{own} advantage in VP"), advantage);
         answer.headline("attacks", format!("{own} chance to attack"), attacks);
-        self.on_table(&mut answer);
         self.by_strategy(&mut answer);
+        self.on_table(&mut answer);
         self.by_role(&mut answer, &own);
         self.single_games(&mut answer, advantage);
         self.losses(&mut answer, &own);
         self.effects(&mut answer);
         self.uncovered_attack(&mut answer);
-        let lead = if advantage.best() < 0.0 { "behind" } else { "ahead" };
-        let size = advantage.map(|value| value * advantage.best().signum()).with_kind(FigureKind::Number);
-        answer.conclude(format!(
-            "{} {attacks} of the time and {} {size} VP {lead} on average.",
-            words::does(&race.name, "attack"),
-            words::verb(&race.name, "start")
-        ))
+        let wins = answer.lead_with_win_rate(&self.pregame.setting.rules, races, advantage);
+        let verb = words::verb(&race.name, "attack");
+        answer.conclude(format!("{wins}, and {verb} {attacks} of the time. {}", win_rate::FOR_EVEN_ARMIES))
     }
 
     /// Among the games that reach each turn.
@@ -157,14 +154,19 @@ impl Results {
             };
             absences.take_while(|(_, absent)| absent.trials > 0).map(add_share).collect::<Vec<_>>()
         });
-        let mut panel = Panel::new(Mark::Lines, "Share of each army's points on the table", "turn", &self.labels);
-        itertools::izip!(1.., own, other).for_each(|(turn, own, other)| panel.add(turn, [own, other]));
-        answer.show(panel.chart_only());
+        let mut panel =
+            Panel::new(Mark::Lines, "Share of each army's points that is not on the table", "turn", &self.labels);
+        for (turn, own, other) in itertools::izip!(1.., own, other) {
+            panel.add(turn, [own, other].map(|present| present.map(|share| 1.0 - share)));
+        }
+        if panel.figures().any(|absent| absent.best() >= 0.005) {
+            answer.show(panel.chart_only());
+        }
     }
 
     fn by_strategy(&self, answer: &mut Answer) {
         let title = format!("Advantage to {} in VP, by strategy", self.labels[Side::First]);
-        let mut panel = Panel::new(Mark::Bars, title, "strategy", ["VP"]);
+        let mut panel = Panel::new(Mark::Bars, title, "strategy", ["VP"]).on_axis(Axis::reaching(20));
         for strategy in Strategy::ALL {
             let part = self.vp(PregameMetric::AdvantageFrom(strategy));
             panel.add(strategy.title(), [answer.row("advantage_by_strategy", strategy.id(), part)]);

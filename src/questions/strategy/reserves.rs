@@ -58,11 +58,12 @@ impl Question for Reserves {
                 .note(format!("Its owner places it {} of the time, and the opponent {}.", placers[0].1, placers[1].1));
             let subject = if outflank { "An outflanking brigade" } else { "A unit in reserve" };
             if units == 1 || outflank {
-                return answer.conclude(format!("{subject} never arrives {never} of the time."));
+                return answer.conclude(format!("{subject} misses the whole battle {never} of the time."));
             }
             answer.show(Panel { title: "How many arrive before the game ends".into(), ..counts });
-            answer
-                .conclude(format!("{subject} never arrives {never} of the time; all {units} arrive {all} of the time."))
+            answer.conclude(format!(
+                "{subject} misses the whole battle {never} of the time; all {units} arrive {all} of the time."
+            ))
         })
     }
 }

@@ -124,8 +124,11 @@ impl Crossing {
         }
         answer.show(Panel { title: "Turns until all are across".into(), ..turns });
         let obstacle = names::spoken(&self.id);
-        let time =
-            format!("Crossing the {obstacle} takes {mean} turns on average, and one turn {at_once} of the time.");
+        let time = format!(
+            "Crossing the {obstacle} takes {} on average, and {}.",
+            words::amount(mean, "turn"),
+            words::in_one_turn(at_once)
+        );
         let Some(harm) = harm else { return answer.conclude(time) };
         answer.note(time);
         answer.conclude(format!("Crossing the {obstacle}, {harm}."))

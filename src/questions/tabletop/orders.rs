@@ -144,11 +144,15 @@ impl Question for Orders {
                     _ => format!("Once a game he casts a {need}+ spell {helped} of the time, instead of {plain}."),
                 });
             }
-            let whom = if self.once_each { "one order each to" } else { "one unit" };
+            let verb = if self.once_each { "gets an order to" } else { "gives one unit" };
             let amount = words::amount(mean, if self.once_each { "unit" } else { "order" });
             let span = if self.turns == 1 { "a turn".into() } else { format!("over {} turns", self.turns) };
-            let failure = if none.best() > 0.0 { format!(", and none {none} of the time") } else { String::new() };
-            answer.conclude(format!("{who} gives {whom} {amount} {span} on average{failure}."))
+            let failure = if none.best() > 0.0 {
+                format!("; {none} of the time he gets no order through")
+            } else {
+                String::new()
+            };
+            answer.conclude(format!("{who} {verb} {amount} {span} on average{failure}."))
         })
     }
 }

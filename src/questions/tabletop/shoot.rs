@@ -102,7 +102,8 @@ impl Question for Shoot {
         answer.describe_weather(&weather_id);
         answer.story.case.extend(self.distance.map(|distance| format!("at {} cm", words::number(distance))));
         answer.warnings.clone_from(&library.warnings);
-        let firing = Firing { rules, shooters, distance: self.distance, weather, subject: words::list(names) };
+        answer.story.case.extend((names.len() > 2).then(|| format!("shooting: {}", words::list(&names))));
+        let firing = Firing { rules, shooters, distance: self.distance, weather, subject: words::short_list(names, 1) };
         match (library.unit(&self.target), rules.ground(&self.target)) {
             (Ok(target), _) => {
                 ground.check_holds(&ground_id, &target)?;
@@ -194,8 +195,10 @@ impl Firing<'_> {
             let mean = answer.single("mean_turns", odds.mean(BombardmentMetric::Turns));
             answer.main_headline("mean turns", "the average number of turns to destroy it", mean);
             answer.conclude(format!(
-                "{} {name} in {mean} turns on average, and in one turn {at_once} of the time.",
-                words::does(&subject, "destroy")
+                "{} {name} in {} on average, and {}.",
+                words::does(&subject, "destroy"),
+                words::amount(mean, "turn"),
+                words::in_one_turn(at_once)
             ))
         })
     }
@@ -241,10 +244,13 @@ fn tell_of_unit(mut answer: Answer, engine: Engine, shooting: &Shooting, subject
     if shooting.volleys.is_empty() {
         return answer.conclude(format!("{subject} cannot shoot at {target} from there."));
     }
-    answer.conclude(format!(
-        "{} {} on {target} on average, driving them back {} of the time.",
-        words::does(subject, "score"),
-        words::amount(mean_hits, "unsaved hit"),
-        effects[0].1
-    ))
+    let [driven_back, _, _, destroyed] = effects.map(|effect| effect.1);
+    let hits = words::amount(mean_hits, "unsaved hit");
+    // A target that is mostly destroyed is seldom left to be driven back.
+    if destroyed.best() > driven_back.best() || destroyed.best() >= 0.5 {
+        let destroy = words::does(subject, "destroy");
+        return answer.conclude(format!("{destroy} {target} {destroyed} of the time, with {hits} on average."));
+    }
+    let score = words::does(subject, "score");
+    answer.conclude(format!("{score} {hits} on {target} on average, driving them back {driven_back} of the time."))
 }

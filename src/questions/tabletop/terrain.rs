@@ -5,7 +5,7 @@ use crate::answer::{Answer, Mark, Panel, words};
 use crate::chance::{Figure, FigureKind};
 use crate::error::Result;
 use crate::game::terrain::hierarchy::{Overlap, overlap};
-use crate::input::names::spoken;
+use crate::input::names::{capitalise, spoken};
 use crate::questions::{Context, Job, Question, job};
 use crate::rules::Rules;
 use crate::rules::battle::Kind;
@@ -33,6 +33,13 @@ impl Question for Terrain {
         };
         let grounds: Vec<_> = names.into_iter().map(|name| rules.ground(name)).try_collect()?;
         let grounds = grounds.into_iter().unique_by(|ground| ground.0.clone()).collect_vec();
+        let rules = rules.clone();
+        job(move |_| self.tell(&rules, &grounds))
+    }
+}
+
+impl Terrain {
+    fn tell(&self, rules: &Rules, grounds: &[(String, Ground)]) -> Answer {
         let mut answer = Answer::default();
         let (mut chart, mut entry) = (
             Panel::new(
@@ -49,7 +56,7 @@ impl Question for Terrain {
             )
             .chart_only(),
         );
-        for (id, ground) in &grounds {
+        for (id, ground) in grounds {
             rows(&mut answer, rules, id, ground);
             chart.add(id, cells(rules, ground));
             let effects = [ground.covers().has(Kind::Infantry), ground.blocks_sight, ground.dense.has(Kind::Infantry)];
@@ -72,7 +79,7 @@ impl Question for Terrain {
             let label = if grounds.len() > 1 { format!("{}: {label}", grounds[0].0) } else { label.into() };
             answer.headline(label, format!("the roll to hit troops in cover {how}"), need);
         }
-        let finding = match &grounds[..] {
+        let finding = match grounds {
             _ if self.ground.is_empty() => {
                 let [infantry, cavalry, chariots] = [Kind::Infantry, Kind::Cavalry, Kind::Chariot]
                     .map(|kind| grounds.iter().filter(|ground| ground.1.enter.has(kind)).count());
@@ -82,10 +89,10 @@ impl Question for Terrain {
                 )
             }
             [(id, ground)] => format!("{}: {}.", spoken(id), summary(rules, ground)),
-            _ => overlaps(&mut answer, rules, &grounds),
+            _ => overlaps(&mut answer, rules, grounds),
         };
         if !self.ground.is_empty() {
-            for (id, ground) in &grounds {
+            for (id, ground) in grounds {
                 let extras = extras(ground);
                 answer
                     .story
@@ -93,7 +100,7 @@ impl Question for Terrain {
                     .extend((!extras.is_empty()).then(|| format!("Also, for {id}: {}.", extras.join("; "))));
             }
         }
-        job(move |_| answer.conclude(finding))
+        answer.conclude(finding)
     }
 }
 
@@ -163,7 +170,7 @@ fn summary(rules: &Rules, ground: &Ground) -> String {
     };
     let verb = if ground.linear { "cross" } else { "enter" };
     let sight = if ground.blocks_sight { "blocks" } else { "does not block" };
-    format!("{} can {verb}; {cover}; it {sight} sight", ground.enter.describe())
+    format!("{} can {verb}, and it {sight} sight. {}", ground.enter.describe(), capitalise(&cover))
 }
 
 /// What the chart has no column for.

@@ -79,7 +79,8 @@ pub fn bars(canvas: &mut Canvas, panel: &Panel, neighbours: &[Panel]) {
         }
     }
     canvas.line(&[(start, top), (start, canvas.y)], FAINT, 1.0);
-    if panel.axis.least_reach > 0.0 {
+    let reach = (scale.values.1 - origin).max(origin - scale.values.0);
+    if origin != 0.0 || (reach > 0.0 && reach <= panel.axis.least_reach) {
         ruler(canvas, panel, scale);
     }
 }

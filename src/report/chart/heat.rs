@@ -6,6 +6,7 @@ use plotters::style::{FontTransform, RGBColor};
 use super::canvas::{Canvas, Font, RIGHT, row_labels};
 use super::palette;
 use crate::answer::{Panel, words};
+use crate::chance::{Figure, FigureKind};
 
 const NEUTRAL: RGBColor = RGBColor(0xf3, 0xf5, 0xf7);
 
@@ -24,10 +25,15 @@ pub fn heat(canvas: &mut Canvas, panel: &Panel, neutral: Option<f64>, neighbours
     };
     let origin = neutral.unwrap_or_else(|| values().fold(f64::INFINITY, f64::min));
     let reach = values().map(|value| (value - origin).abs()).fold(panel.axis.least_reach.max(1e-9), f64::max);
-    let widest = |text: fn(&crate::chance::Figure) -> String| {
+    let widest = |text: fn(&Figure) -> String| {
         panel.figures().map(|figure| Font::LABEL.width(&text(&figure))).fold(1.0, f64::max)
     };
-    let text = if widest(ToString::to_string) + 10.0 <= width { ToString::to_string } else { words::brief };
+    let is_large = panel.figures().any(|figure| figure.kind == FigureKind::Signed && figure.best().abs() >= 10.0);
+    let text = match is_large {
+        _ if widest(ToString::to_string) + 10.0 <= width => ToString::to_string,
+        true => whole,
+        false => words::brief,
+    };
     let size = (Font::LABEL.size * (width - 3.0) / widest(text)).min(Font::LABEL.size);
     for ((_, cells), label) in panel.rows.iter().zip(&labels) {
         let height = 23f64.max(label.len() as f64 * Font::LABEL.leading() + 4.0);
@@ -49,10 +55,15 @@ pub fn heat(canvas: &mut Canvas, panel: &Panel, neutral: Option<f64>, neighbours
         canvas.skip(height);
     }
     if size < 8.0 {
-        let kind = panel.figures().next().map_or(crate::chance::FigureKind::Number, |figure| figure.kind);
+        let kind = panel.figures().next().map_or(FigureKind::Number, |figure| figure.kind);
         let leans = if neutral.is_some() { [-1.0, 0.0, 1.0] } else { [0.0, 0.5, 1.0] };
         canvas.legend(leans.map(|lean| (words::value(origin + lean * reach, kind), palette::diverging(lean, NEUTRAL))));
     }
+}
+
+/// Beside large figures, the decimals of small ones say nothing.
+fn whole(figure: &Figure) -> String {
+    words::value(figure.best().round(), figure.kind)
 }
 
 /// Level if every word fits its column, else upright.

@@ -40,7 +40,9 @@ pub fn lines(canvas: &mut Canvas, panel: &Panel) {
     };
     let left = LEFT + ticks.iter().map(|&tick| Font::SMALL.width(&tick_text(tick))).fold(0.0, f64::max) + 8.0;
     let (top, bottom) = (canvas.y + 20.0, canvas.y + 20.0 + HEIGHT);
-    let across = Scale::new((rows[0].0, rows[rows.len() - 1].0), (left + 22.0, RIGHT - 18.0));
+    // Several lines leave little room between them, so their first and last values stand clear, at their ends.
+    let margin = if panel.drawn > 1 { 46.0 } else { 20.0 };
+    let across = Scale::new((rows[0].0, rows[rows.len() - 1].0), (left + margin, RIGHT - margin));
     let up = Scale::new((ticks[0], ticks[ticks.len() - 1]), (bottom, top));
     for &tick in &ticks {
         canvas.line(&[(left, up.at(tick)), (RIGHT, up.at(tick))], GRID, 1.0);
@@ -81,7 +83,12 @@ pub fn lines(canvas: &mut Canvas, panel: &Panel) {
             );
         }
     }
-    let mut labels = Labels { traces, boxes: Vec::new(), frame: ((left, top - 22.0), (RIGHT + 10.0, bottom + 2.0)) };
+    let mut labels = Labels {
+        spacing: (RIGHT - left - 2.0 * margin) / (rows.len() - 1).max(1) as f64,
+        traces,
+        boxes: Vec::new(),
+        frame: ((left, top - 22.0), (RIGHT + 10.0, bottom + 2.0)),
+    };
     for (index, points) in series.iter().enumerate() {
         let colour =
             if series.len() > 1 { palette::for_text(palette::series(&panel.columns, index)) } else { VALUE.colour };
@@ -95,6 +102,8 @@ pub fn lines(canvas: &mut Canvas, panel: &Panel) {
 
 /// Puts values beside their points, where they touch no line and no other value, and their own line is the nearest.
 struct Labels {
+    /// The usual distance across, from one point to the next.
+    spacing: f64,
     /// Points along each line.
     traces: Vec<Vec<Point>>,
     boxes: Vec<(Point, f64)>,
@@ -105,8 +114,13 @@ impl Labels {
     fn place(&mut self, canvas: &mut Canvas, text: &str, point: Point, line: usize, colour: RGBColor) {
         let (x, y) = point;
         let half = VALUE.width(text) / 2.0;
-        let spots = [(0.0, -14.0), (0.0, 15.0), (-half, -13.0), (half, 14.0), (half, -13.0), (-half, 14.0)]
-            .map(|(dx, dy)| (x + dx, y + dy));
+        // A value that leant further aside would seem to be the next point's.
+        let lean = half.min(0.3 * self.spacing);
+        let beside = [(-half - 7.0, 0.0), (half + 7.0, 0.0)];
+        let around = [(0.0, -14.0), (0.0, 15.0), (-lean, -14.0), (lean, 15.0), (lean, -14.0), (-lean, 15.0)];
+        let is_past_an_end = |(dx, _): &Point| self.traces[line].iter().all(|own| (own.0 - x) * dx <= 1e-6);
+        let beside = beside.into_iter().filter(is_past_an_end);
+        let spots = beside.chain(around).map(|(dx, dy)| (x + dx, y + dy)).collect_vec();
         let is_clear = |&(x, y): &Point| {
             let (corner, far) = self.frame;
             let is_inside = x - half >= corner.0 && x + half <= far.0 && y - 7.0 >= corner.1 && y + 7.0 <= far.1;

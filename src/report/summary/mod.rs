@@ -1,13 +1,16 @@
 //! Tells the story of a sweep or a comparison, from the headline figures of its cases.
 
+mod before_and_after;
+mod comparison;
 mod panels;
 mod pivot;
 mod sentences;
 
 use itertools::Itertools;
 
-use super::Cases;
-use crate::answer::Story;
+use super::{Case, Cases};
+use crate::answer::{Story, labels};
+use crate::chance::Figure;
 
 pub fn story(cases: &Cases) -> Story {
     let stories = || cases.all.iter().map(|case| &case.answer.story);
@@ -20,7 +23,7 @@ pub fn story(cases: &Cases) -> Story {
     if cases.variants.len() < 2 {
         sentences::sweep(cases, &mut story)
     } else {
-        sentences::comparison(cases, &mut story)
+        comparison::comparison(cases, &mut story)
     }
     panels::add(cases, &mut story);
     story
@@ -29,8 +32,36 @@ pub fn story(cases: &Cases) -> Story {
 /// What the main figure is called in a sentence that spans all the cases.
 fn main_phrase(cases: &Cases) -> String {
     let main = &cases.all[0].answer.headlines[0];
-    let is_shared = cases.all.iter().all(|case| case.answer.headlines[0].phrase == main.phrase);
-    if is_shared { main.phrase.clone() } else { format!("the “{}” figure", main.label) }
+    let phrases = cases.all.iter().map(|case| &case.answer.headlines[0].phrase).unique().collect_vec();
+    // Where a race or a strategy is swept, the phrases differ in its name alone.
+    let is_in_all = |word: &&str| phrases.iter().all(|phrase| phrase.split(' ').contains(word));
+    let mut shared = main.phrase.split(' ').filter(is_in_all).collect_vec();
+    if phrases.len() > 1 {
+        while shared.last().is_some_and(|word| ["of", "from", "against", "the", "in"].contains(word)) {
+            shared.pop();
+        }
+    }
+    match shared.join(" ") {
+        phrase if phrases.len() == 1 => phrase,
+        _ if shared.len() < 2 => format!("the figure for {}", main.label),
+        phrase if main.phrase.starts_with(shared[0]) => phrase,
+        phrase => format!("the {phrase}"),
+    }
+}
+
+/// Whether a change is more than the dice's noise.
+fn is_real(change: Figure) -> bool {
+    change.exact.map_or(change.low > 0.0 || change.high < 0.0, |exact| exact.abs() > 1e-9)
+}
+
+/// A case's swept values, to follow a figure.
+fn point(cases: &Cases, case: &Case) -> String {
+    let settings = cases.keys.iter().zip(&case.values).map(|(key, value)| labels::setting(key, value));
+    let join = |before: String, next: String| match next.strip_prefix("with ") {
+        Some(rest) if before.starts_with("with ") => format!("{before} and {rest}"),
+        _ => format!("{before} {next}"),
+    };
+    settings.reduce(join).unwrap_or_default()
 }
 
 fn is_numeric(values: &[&str]) -> bool {

@@ -2,16 +2,20 @@
 
 use itertools::Itertools;
 
+use super::before_and_after::before_and_after;
 use super::pivot::{Pivot, pivot};
 use super::{is_numeric, main_phrase};
-use crate::answer::{Mark, Panel, Story};
+use crate::answer::{Mark, Panel, Story, labels};
 use crate::chance::{Figure, FigureKind};
 use crate::input::names::capitalise;
 use crate::report::change::change;
 use crate::report::{Case, Cases};
 
 const MOST_LINES: usize = 6;
+/// As many as the palette has colours.
+const MOST_SERIES: usize = 7;
 const MOST_HEAT_MAPS: usize = 12;
+const IN_DETAIL: &str = "In detail";
 
 pub fn add(cases: &Cases, story: &mut Story) {
     let shown = thin(cases);
@@ -30,17 +34,28 @@ pub fn add(cases: &Cases, story: &mut Story) {
             let cells =
                 shown.iter().map(|case| (case.values[0].as_str(), variant(cases, case), main(case))).collect_vec();
             let grid = pivot(&cells);
-            vec![with_changes(cases, panel(line_or_bars(&grid), &title, &cases.keys[0], &grid))]
+            let mark = if grid.columns.len() > MOST_SERIES { bars_or_heat(&grid) } else { line_or_bars(&grid) };
+            let panel = with_changes(cases, panel(mark, &title, &labels::key(&cases.keys[0]), &grid));
+            vec![panel.on_axis(cases.all[0].answer.main_axis)]
         }
         _ => heat_maps(cases, &shown, &title, story),
     };
+    for panel in story.panels.iter_mut().filter(|_| !cases.keys.is_empty()) {
+        let is_turned = panel.title.starts_with(IN_DETAIL);
+        if !is_turned {
+            panel.rows.iter_mut().for_each(|row| row.0 = labels::value(&cases.keys[0], &row.0));
+        }
+        if let Some(key) = if is_turned { cases.keys.first() } else { cases.keys.get(1) } {
+            panel.columns.iter_mut().for_each(|column| *column = labels::value(key, column));
+        }
+    }
 }
 
 fn main(case: &Case) -> Figure {
     case.answer.headlines[0].figure
 }
 
-fn variant<'a>(cases: &'a Cases, case: &Case) -> &'a str {
+pub fn variant<'a>(cases: &'a Cases, case: &Case) -> &'a str {
     cases.variants.get(case.variant).map_or("", String::as_str)
 }
 
@@ -56,7 +71,7 @@ fn thin(cases: &Cases) -> Vec<&Case> {
     cases.all.iter().filter(|case| case.values.iter().zip(&kept).all(|(value, kept)| kept.contains(&value))).collect()
 }
 
-fn panel(mark: Mark, title: &str, heading: &str, grid: &Pivot) -> Panel {
+pub fn panel(mark: Mark, title: &str, heading: &str, grid: &Pivot) -> Panel {
     let mut panel =
         Panel::new(mark, title, heading, grid.columns.iter().map(|column| &column.0)).drawing(grid.columns.len());
     for (index, label) in grid.rows.iter().enumerate() {
@@ -69,12 +84,18 @@ fn line_or_bars(grid: &Pivot) -> Mark {
     if is_numeric(&grid.rows.iter().map(String::as_str).collect_vec()) { Mark::Lines } else { Mark::Bars }
 }
 
+/// Beyond the palette, the series could not be told apart, so each gets a column of its own.
+pub fn bars_or_heat(grid: &Pivot) -> Mark {
+    let first = grid.columns.iter().flat_map(|column| &column.1).flatten().next();
+    first.filter(|_| grid.columns.len() > MOST_SERIES).map_or(Mark::Bars, |figure| heat(*figure))
+}
+
 fn heat(figure: Figure) -> Mark {
     Mark::Heat((figure.kind == FigureKind::Signed).then_some(0.0))
 }
 
 /// Adds each variant's change from the first column.
-fn with_changes(cases: &Cases, mut panel: Panel) -> Panel {
+pub fn with_changes(cases: &Cases, mut panel: Panel) -> Panel {
     let variants = panel.columns.len();
     for index in 1..variants {
         let mut own = cases.all.iter().filter(|case| variant(cases, case) == panel.columns[index]);
@@ -89,35 +110,20 @@ fn with_changes(cases: &Cases, mut panel: Panel) -> Panel {
     panel
 }
 
-/// One panel for each kind of figure, as a chance and an amount cannot share a scale.
-fn before_and_after(cases: &Cases) -> Vec<Panel> {
-    let headlines =
-        || cases.all.iter().flat_map(|case| case.answer.headlines.iter().map(move |headline| (case, headline)));
-    let mut kinds = Vec::new();
-    headlines().for_each(|(_, headline)| kinds.extend(Some(headline.figure.kind).filter(|kind| !kinds.contains(kind))));
-    let one_kind = |kind| {
-        let alike = headlines().filter(|(_, headline)| headline.figure.kind == kind);
-        let cells = alike
-            .map(|(case, headline)| (headline.label.as_str(), variant(cases, case), headline.figure))
-            .collect_vec();
-        with_changes(cases, panel(Mark::Bars, "", "figure", &pivot(&cells)))
-    };
-    kinds.into_iter().map(one_kind).collect()
-}
-
 fn one_key(cases: &Cases, shown: &[&Case], title: &str) -> Vec<Panel> {
     let headlines = || {
         shown.iter().flat_map(|case| case.answer.headlines.iter().map(|headline| (case.values[0].as_str(), headline)))
     };
     let cells = headlines().map(|(value, headline)| (value, headline.label.as_str(), headline.figure)).collect_vec();
     let mut grid = pivot(&cells);
-    let (key, kind) = (&cases.keys[0], cells[0].2.kind);
+    let (key, kind) = (&labels::key(&cases.keys[0]), cells[0].2.kind);
+    let axis = cases.all[0].answer.main_axis;
     if grid.columns.len() > MOST_LINES {
         let rest = cells.iter().filter(|cell| cell.1 != cells[0].1 && cell.2.kind == cells[1].2.kind);
         let rest = rest.map(|&(value, label, figure)| (label, value, figure)).collect_vec();
         grid.columns.truncate(1);
-        let detail = panel(heat(cells[1].2), &format!("In detail, by {key}"), "", &pivot(&rest));
-        return vec![panel(line_or_bars(&grid), title, key, &grid), detail];
+        let detail = panel(heat(cells[1].2), &format!("{IN_DETAIL}, by {key}"), "", &pivot(&rest));
+        return vec![panel(line_or_bars(&grid), title, key, &grid).on_axis(axis), detail];
     }
     let alike =
         grid.columns.iter().take_while(|column| column.1.iter().flatten().all(|figure| figure.kind == kind)).count();
@@ -125,10 +131,10 @@ fn one_key(cases: &Cases, shown: &[&Case], title: &str) -> Vec<Panel> {
     vec![match line_or_bars(&grid) {
         Mark::Bars if is_contest => panel(Mark::Stacked, "", key, &grid).drawing(3),
         Mark::Bars if kind == FigureKind::Chance && alike == 2 => panel(Mark::Bars, "", key, &grid).drawing(2).ranked(),
-        Mark::Bars => panel(Mark::Bars, title, key, &grid).drawing(1).ranked(),
+        Mark::Bars => panel(Mark::Bars, title, key, &grid).drawing(1).on_axis(axis).ranked(),
         lines => {
             let drawn = if kind == FigureKind::Chance { alike } else { 1 };
-            panel(lines, if drawn == 1 { title } else { "" }, key, &grid).drawing(drawn)
+            panel(lines, if drawn == 1 { title } else { "" }, key, &grid).drawing(drawn).on_axis(axis)
         }
     }]
 }
@@ -136,8 +142,13 @@ fn one_key(cases: &Cases, shown: &[&Case], title: &str) -> Vec<Panel> {
 /// The first two keys span a heat map; any others, and the variants, each get their own.
 fn heat_maps(cases: &Cases, shown: &[&Case], title: &str, story: &mut Story) -> Vec<Panel> {
     let group = |case: &Case| {
-        let others =
-            cases.keys.iter().zip(&case.values).skip(2).map(|(key, value)| format!(", {key} = {value}")).join("");
+        let others = cases
+            .keys
+            .iter()
+            .zip(&case.values)
+            .skip(2)
+            .map(|(key, value)| format!(", {}", labels::setting(key, value)))
+            .join("");
         if cases.variants.is_empty() { others } else { format!("{others}, under “{}”", variant(cases, case)) }
     };
     let grouped = shown.iter().map(|case| (group(case), *case)).collect_vec();
@@ -150,7 +161,8 @@ fn heat_maps(cases: &Cases, shown: &[&Case], title: &str, story: &mut Story) -> 
     let map = |name: &String| {
         let members = grouped.iter().filter(|pair| pair.0 == *name).map(|pair| pair.1);
         let cells = members.map(|case| (case.values[0].as_str(), case.values[1].as_str(), main(case))).collect_vec();
-        let title = format!("{title}, by {} (down) and {} (across){name}", cases.keys[0], cases.keys[1]);
+        let [down, across] = [0, 1].map(|index| labels::key(&cases.keys[index]));
+        let title = format!("{title}, by {down} (down) and {across} (across){name}");
         panel(heat(cells[0].2), &title, "", &pivot(&cells))
     };
     groups.into_iter().take(MOST_HEAT_MAPS).map(map).collect()

@@ -66,8 +66,8 @@ fn the_next_run_recovers_from_one_that_was_killed_while_renaming() {
     desk.run("length --seed 2 --out new");
     let mut names = desk.names_in("new");
     names.sort_by_key(|name| name == "manifest.json");
-    assert_eq!(names.len(), 8);
-    for (renamed, had_report) in [(0, true), (1, true), (4, true), (7, true), (3, false)] {
+    assert_eq!(names.len(), 10);
+    for (renamed, had_report) in [(0, true), (1, true), (4, true), (9, true), (3, false)] {
         let folder = format!("cut-{renamed}");
         std::fs::create_dir(desk.path(&folder)).unwrap();
         if had_report {
