@@ -104,7 +104,7 @@ fn summaries_follow_what_was_changed() {
     let desk = Desk::new();
     desk.write("thick.toml", "[grounds.woods]\ncombat_need = 6");
     assert!(
-        desk.run("terrain --compare thick.toml").replace('\n', " ").contains("combat_need (woods) goes from 5 to 6")
+        desk.run("terrain --compare thick.toml").replace('\n', " ").contains("combat need (woods) goes from 5 to 6")
     );
 }
 
