@@ -89,5 +89,5 @@ fn control_characters_reach_no_page_or_spreadsheet() {
             checked += 1;
         }
     }
-    assert_eq!(checked, 10);
+    assert_eq!(checked, 14);
 }
