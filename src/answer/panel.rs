@@ -120,7 +120,10 @@ impl Panel {
     }
 
     pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
-        let labels = self.rows.iter_mut().map(|row| &mut row.0);
+        let labels = self.rows.iter_mut().flat_map(|(label, cells)| {
+            let words = cells.iter_mut().filter_map(|cell| if let Cell::Text(text) = cell { Some(text) } else { None });
+            std::iter::once(label).chain(words)
+        });
         [&mut self.title, &mut self.heading].into_iter().chain(&mut self.columns).chain(labels)
     }
 

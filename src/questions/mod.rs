@@ -2,6 +2,7 @@
 
 mod balance;
 mod battle;
+mod brief;
 mod luck;
 mod night;
 mod roll;
@@ -38,6 +39,7 @@ pub static QUESTIONS: &[Entry] = &[
     entry::<strategy::Army>(),
     entry::<luck::Luck>(),
     entry::<battle::Battle>(),
+    entry::<brief::Brief>(),
     entry::<battle::Prices>(),
     entry::<balance::Solve>(),
     entry::<balance::Balance>(),

@@ -23,6 +23,10 @@ pub struct Catalogues {
 }
 
 impl Catalogues {
+    pub fn files(&self) -> &[String] {
+        &self.catalogue
+    }
+
     pub fn open<'a>(&self, context: &Context<'a>) -> Result<Library<'a>> {
         Library::open(context.rules, context.files, &self.catalogue)
     }
@@ -117,6 +121,12 @@ pub fn allocation_id(pool: &Allocation) -> String {
     pool.iter().join(",")
 }
 
+/// The reverse of `allocation_id`.
+pub fn read_allocation_id(id: &str) -> Allocation {
+    let mut dice = id.split(',').map(|count| count.parse().unwrap_or(0));
+    std::array::from_fn(|_| dice.next().unwrap_or(0))
+}
+
 /// "9 in Attack and 1 in Fortify".
 pub fn allocation_words(pool: &Allocation) -> String {
     let spent = Strategy::ALL.into_iter().zip(pool).filter(|pair| *pair.1 > 0).sorted_by_key(|pair| -pair.1);
@@ -125,8 +135,8 @@ pub fn allocation_words(pool: &Allocation) -> String {
         .unwrap_or("no pool dice".into())
 }
 
-/// Advice that accounts for the whole of a mix, whose commonest pool comes first.
-pub fn mix_words(mix: &[(Allocation, f64)]) -> String {
+/// Advice that accounts for the whole of a mix, whose commonest pool comes first. `listed` says where the rest are.
+pub fn mix_words(mix: &[(Allocation, f64)], listed: &str) -> String {
     let share = |(pool, weight): &(Allocation, f64)| {
         format!("{} in {} of games", allocation_words(pool), words::brief(&Figure::known(*weight, FigureKind::Chance)))
     };
@@ -137,7 +147,9 @@ pub fn mix_words(mix: &[(Allocation, f64)]) -> String {
         [first, second, (third, _)] => {
             format!("Put {}; {}; otherwise {}.", share(first), share(second), allocation_words(third))
         }
-        [first, rest @ ..] => format!("Put {}; otherwise one of the {} other pools shown.", share(first), rest.len()),
+        [first, rest @ ..] => {
+            format!("Put {}; otherwise one of the {} other pools {listed}.", share(first), rest.len())
+        }
         [] => String::new(),
     }
 }

@@ -148,7 +148,7 @@ impl Asked {
             });
             return opening + &conditions;
         }
-        format!("{standing} if both spend their dice well. {}{conditions}", mix_words(mix))
+        format!("{standing} if both spend their dice well. {}{conditions}", mix_words(mix, "shown"))
     }
 
     fn in_contests(&self, lead: f64) -> String {

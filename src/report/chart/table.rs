@@ -10,7 +10,11 @@ use crate::answer::{CHANGED, Cell, Panel};
 pub fn table(canvas: &mut Canvas, panel: &Panel) {
     let (labels, left) = row_labels(panel);
     let width = (RIGHT - left) / panel.columns.len() as f64;
-    headings(canvas, panel, left, width);
+    // A single column holds sentences, which read best from the left and need no heading.
+    let is_prose = panel.columns.len() == 1;
+    if !is_prose {
+        headings(canvas, panel, left, width);
+    }
     for ((_, cells), label) in panel.rows.iter().zip(&labels) {
         let texts = cells.iter().map(|cell| match cell {
             Cell::Text(text) => text.clone(),
@@ -30,7 +34,10 @@ pub fn table(canvas: &mut Canvas, panel: &Panel) {
                 canvas.rectangle((x, canvas.y), (x + width, canvas.y + height), ORANGE);
                 canvas.rectangle((x + 1.0, canvas.y + 1.0), (x + width - 1.0, canvas.y + height - 1.0), fill);
             }
-            canvas.block(block, (x + width / 2.0, middle), *font, HPos::Center);
+            match is_prose {
+                true => canvas.block(block, (x, middle), *font, HPos::Left),
+                false => canvas.block(block, (x + width / 2.0, middle), *font, HPos::Center),
+            }
         }
         canvas.skip(height);
     }
@@ -41,5 +48,5 @@ fn fitted(text: &str, room: f64) -> (Vec<String>, Font) {
     let shrink =
         if text.contains(' ') { 1.0 } else { (0.97 * room / Font::LABEL.width(text).max(1.0)).clamp(0.7, 1.0) };
     let font = Font { size: Font::LABEL.size * shrink, ..Font::LABEL };
-    (font.wrap(text, room, 4), font)
+    (font.wrap(text, room, 8), font)
 }

@@ -1,0 +1,47 @@
+//! The brief is its parts: each figure is the one that the other question gives.
+
+use crate::support::{Desk, find};
+
+const BRIEF: &str = "brief mine.txt theirs.txt --trials 16";
+
+fn desk() -> Desk {
+    let desk = Desk::new();
+    desk.write("mine.txt", "Empire\n1 General\n2 Halberdiers\n2 Knights\n1 Cannon");
+    desk.write("theirs.txt", "Chaos\n1 General\n2 Chaos Warriors\n2 Chaos Marauders");
+    desk
+}
+
+#[test]
+fn its_figures_are_those_of_the_other_questions() {
+    let desk = desk();
+    let brief = desk.rows(BRIEF);
+    let sides = "empire chaos --army mine.txt --opponent-army theirs.txt --trials 16";
+    for (line, key, part) in [
+        (format!("battle {sides}"), "mean_lead", "part=battle"),
+        (format!("battle {sides} --activity last-supper"), "mean_lead", "activity=last-supper"),
+        (format!("battle {sides} --role alternate"), "win_rate_by_role:defender", "part=roles"),
+        (format!("solve {sides}"), "advantage", "part=solve"),
+        (format!("pregame {sides} --pool best --opponent-pool best"), "advantage_by_role:defender", "part=pregame"),
+        (
+            "fight empire:knights chaos:chaos-warriors --trials 16".into(),
+            "opponent_mean_points_lost",
+            "charger=knights defender=chaos-warriors",
+        ),
+    ] {
+        let alone = desk.rows(&line);
+        assert_eq!(find(&brief, &format!("{key} {part}"))["estimate"], find(&alone, key)["estimate"], "{line}");
+    }
+    assert!(brief.iter().all(|row| row["charger"] != "cannon"));
+    assert_eq!(brief.iter().filter(|row| row["metric"] == "as_good_as_best").count(), 10);
+}
+
+#[test]
+fn it_answers_each_of_saturdays_questions() {
+    let desk = desk();
+    let page = desk.run(&format!("{BRIEF} --format markdown"));
+    for words in ["games in 100", "Attack or defend?", "pool dice", "lose Attack", "send at", "does best"] {
+        assert!(page.contains(words), "{words}: {page}");
+    }
+    desk.refuses("brief mine.txt missing.txt", &["missing.txt"]);
+    desk.refuses(&format!("{BRIEF} --opponent-activity nap"), &["activity", "nap"]);
+}
