@@ -47,6 +47,8 @@ impl Carried {
             *files = std::mem::take(files).into_iter().map(|(name, content)| (names.in_text(&name), content)).collect();
         }
         for ask in manifest["asks"].as_array_mut().into_iter().flatten() {
+            // This names a file to write, and changes no figure.
+            ask["arguments"].as_object_mut().and_then(|arguments| arguments.shift_remove("records"));
             names.in_value(&mut ask["arguments"]);
             names.in_value(&mut ask["sweep"]);
             ask["command_line"] = names.in_command(ask["command_line"].as_str().unwrap_or_default()).into();
@@ -111,15 +113,16 @@ impl ShortNames {
         }
     }
 
-    /// A command also names experiments and house rules, which a manifest holds without their names.
+    /// A command also names experiments, house rules and records, which a manifest does not list.
     pub fn in_command(&self, command: &str) -> String {
         let words = shlex::split(command).unwrap_or_else(|| command.split(' ').map(str::to_owned).collect());
         let mut shortened: Vec<String> = Vec::new();
         for word in &words {
             let before = shortened.last().map_or("", String::as_str);
-            let is_file = ["run", "--rules", "--compare"].contains(&before) || (before == "--" && words[1] == "run");
+            let is_file =
+                ["run", "--rules", "--compare", "--records"].contains(&before) || (before == "--" && words[1] == "run");
             shortened.push(match word.split_once('=') {
-                Some((flag @ ("--rules" | "--compare"), path)) => format!("{flag}={}", file_name(path)),
+                Some((flag @ ("--rules" | "--compare" | "--records"), path)) => format!("{flag}={}", file_name(path)),
                 _ if is_file => file_name(word).to_owned(),
                 _ => self.in_text(word),
             });

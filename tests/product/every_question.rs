@@ -88,10 +88,11 @@ fn rules_compared_with_themselves_show_no_change() {
 #[test]
 fn threads_never_change_a_byte() {
     let desk = desk();
-    let small = quick_examples()
-        .into_iter()
-        .cartesian_product([3, 10_001])
-        .map(|(example, trials)| format!("{example} --trials {trials}"));
+    let small = quick_examples().into_iter().cartesian_product([3, 10_001]).map(|(example, trials)| {
+        // A brief plays eleven runs of battles, whose blocks are small.
+        let trials = if example.starts_with("brief ") { trials.min(17) } else { trials };
+        format!("{example} --trials {trials}")
+    });
     let many_blocks = ["contest chaos empire --trials 60m".into(), "pregame chaos empire --trials 9m".into()];
     for line in small.chain(many_blocks) {
         assert!(

@@ -131,7 +131,12 @@ impl Asked {
         }
         answer.show(self.ranking(&order, &stated, over_prices.as_ref()));
         let map = self.map(&order, &games);
-        answer.show(if over_prices.is_some() { map.chart_only() } else { map });
+        answer.show(match score {
+            // These differences are too small to draw.
+            Score::Contests => map.table_only(),
+            _ if over_prices.is_some() => map.chart_only(),
+            _ => map,
+        });
 
         let (rules, races, over_prices) = (self.rules(), &self.races[..], over_prices.as_ref());
         let ranking = Ranking { rules, races, score, standings: &stated, over_prices };

@@ -10,6 +10,7 @@ use crate::game::tabletop::staged::fight::{Fight, FightMetric, Fighters};
 use crate::input::names;
 use crate::questions::shapes::signs;
 use crate::rules::Rules;
+use crate::rules::battle::Kind;
 use crate::rules::terrain::Weather;
 use crate::side::Side;
 
@@ -56,8 +57,9 @@ impl Charges {
             let fight = Fight::new(rules, sides, Weather::default()).and_then(Fight::with_shots).ok()?;
             Some(Charge { units: [own, other], fight })
         };
+        let chargers = kinds[0].iter().positions(|kind| kind.troop.profile.kind != Kind::Artillery);
         Self {
-            all: iproduct!(0..kinds[0].len(), 0..kinds[1].len()).filter_map(charge).collect(),
+            all: iproduct!(chargers, 0..kinds[1].len()).filter_map(charge).collect(),
             names: kinds.each_ref().map(|kinds| kinds.iter().map(|kind| kind.troop.name().to_owned()).collect()),
         }
     }
@@ -101,9 +103,11 @@ impl Trades {
         };
         for (name, trades) in self.by_charger() {
             let ranked = trades.iter().sorted_by(|a, b| b.gain().best().total_cmp(&a.gain().best())).collect_vec();
-            let best = ranked.first().filter(|trade| trade.gain().best() >= 0.5);
-            let worst = ranked.last().filter(|trade| trade.gain().best() <= -0.5);
-            panel.add(name, [best, worst].map(|trade| trade.map_or("nobody".into(), |trade| target(trade))));
+            // Two targets, as the first is often artillery, which any unit beats if it can get there.
+            let best = ranked.iter().take(2).filter(|trade| trade.gain().best() >= 0.5).map(|trade| target(trade));
+            let worst = ranked.last().filter(|trade| trade.gain().best() <= -0.5).map(|trade| target(trade));
+            let best = best.reduce(|first, second| format!("{first}, then {second}"));
+            panel.add(name, [best, worst].map(|targets| targets.unwrap_or_else(|| "nobody".into())));
         }
         panel
     }
@@ -112,7 +116,10 @@ impl Trades {
         let title = "Points gained when the row charges the column";
         let mut panel = Panel::new(Mark::Heat(Some(0.0)), title, "", &self.names[1]);
         for (name, trades) in self.by_charger() {
-            let against = |defender: usize| trades.iter().find(|trade| trade.units[1] == defender).map(Trade::gain);
+            let against = |defender: usize| {
+                let trade = trades.iter().find(|trade| trade.units[1] == defender)?;
+                Some(trade.gain().map(f64::round))
+            };
             panel.add(name, (0..self.names[1].len()).map(against));
         }
         panel.chart_only()

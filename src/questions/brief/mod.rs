@@ -57,7 +57,7 @@ pub struct Brief {
 impl Question for Brief {
     const NAME: &str = "brief";
     const TOPIC: &str = Battle::TOPIC;
-    const EXAMPLE: &str = "army.txt army.txt --trials 50";
+    const EXAMPLE: &str = "army.txt army.txt";
     const RULINGS: &[&str] = Battle::RULINGS;
 
     /// For each of its eleven runs of battles.

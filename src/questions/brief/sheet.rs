@@ -150,9 +150,9 @@ impl Parts {
         };
         let cost = attacking.best() - defending.best();
         format!(
-            "It happens {defends} of the time, and {} you about {} VP on average, counting the role and any units \
-             held back.",
-            if cost >= 0.0 { "costs" } else { "gains" },
+            "You defend {defends} of the time. For an average army, that role and the units held back {} about {} \
+             VP.",
+            if cost >= 0.0 { "cost" } else { "gain" },
             words::number(cost.abs().round())
         )
     }
