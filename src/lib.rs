@@ -24,8 +24,18 @@
 #![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
 // Each module imports only from those below it in this list.
+#[cfg(target_family = "wasm")]
+#[doc(hidden)]
+pub mod browser;
+
 #[cfg(not(target_family = "wasm"))]
 mod cli;
+/// The web page reads a command with the command line's own definitions.
+#[cfg(target_family = "wasm")]
+mod cli {
+    pub mod commands;
+    pub mod flags;
+}
 
 #[cfg(fuzzing)]
 #[doc(hidden)]

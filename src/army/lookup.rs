@@ -122,7 +122,7 @@ impl<'a> Library<'a> {
     }
 
     /// The ids of the armies that are built in for the edition in force.
-    #[cfg(test)]
+    #[cfg(any(test, target_family = "wasm"))]
     pub fn races(&self) -> Vec<&'static str> {
         self.built_in().iter().map(|catalogue| catalogue.race.as_str()).filter(|race| !race.is_empty()).collect()
     }

@@ -11,13 +11,22 @@ const BLOCK: u64 = 1 << 24;
 
 /// How much of a run is done, for a progress bar on another thread to read.
 #[derive(Debug, Default)]
-pub struct Progress(AtomicU64);
+pub struct Progress {
+    done: AtomicU64,
+    /// A browser has no other thread, so there this is called at each step instead.
+    watcher: Option<fn(f64)>,
+}
 
 impl Progress {
     const WHOLE: f64 = (1u64 << 52) as f64;
 
+    #[cfg(target_family = "wasm")]
+    pub fn watched_by(watcher: fn(f64)) -> Self {
+        Self { watcher: Some(watcher), ..Self::default() }
+    }
+
     pub fn fraction(&self) -> f64 {
-        (self.0.load(Ordering::Relaxed) as f64 / Self::WHOLE).min(1.0)
+        (self.done.load(Ordering::Relaxed) as f64 / Self::WHOLE).min(1.0)
     }
 }
 
@@ -41,7 +50,6 @@ impl<'a> Engine<'a> {
     }
 
     /// An engine for one party to a run that is played apart.
-    #[cfg_attr(not(test), allow(dead_code, reason = "only a host with several workers plays a run apart"))]
     pub fn with_workload(self, workload: &'a Workload) -> Self {
         Self { workload: Some(workload), ..self }
     }
@@ -58,7 +66,10 @@ impl<'a> Engine<'a> {
 
     /// Reports this engine's share as done.
     pub fn advance(self) {
-        self.progress.0.fetch_add((self.share * Progress::WHOLE) as u64, Ordering::Relaxed);
+        self.progress.done.fetch_add((self.share * Progress::WHOLE) as u64, Ordering::Relaxed);
+        if let Some(watcher) = self.progress.watcher {
+            watcher(self.progress.fraction());
+        }
     }
 
     /// For work that takes up to `steps` equal steps.

@@ -23,6 +23,8 @@ use crate::rules::Rules;
 pub use ask::Ask;
 pub(crate) use command::{Flag, quote};
 use effort::{DiceSettings, Effort};
+#[cfg(target_family = "wasm")]
+pub(crate) use plan::Plan;
 
 #[derive(Debug, Clone)]
 struct Variant {

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::planned_ask::PlannedAsk;
 use super::threads::Threads;
 use super::{Experiment, manifest};
-use crate::chance::{Engine, Progress};
+use crate::chance::{Engine, Progress, Workload};
 use crate::error::{Result, ensure};
 use crate::input::Files;
 use crate::limits;
@@ -91,10 +91,21 @@ impl Plan<'_> {
         Ok(report::file_names(self.asks.iter().map(files)))
     }
 
+    #[cfg(target_family = "wasm")]
+    pub fn sizes(&self) -> Vec<super::planned_ask::Size> {
+        self.asks.iter().map(PlannedAsk::size).collect()
+    }
+
     pub fn run(self, progress: &Progress) -> Result<Report> {
+        self.run_with(progress, None)
+    }
+
+    /// With a `workload`, this is one party to a run that several workers play apart.
+    pub fn run_with(self, progress: &Progress, workload: Option<&Workload>) -> Result<Report> {
         let Self { experiment, threads, files, asks, manifest, inputs } = self;
         let all_cases = asks.iter().map(PlannedAsk::case_count).sum();
         let engine = Engine::new(experiment.general_trials()?, experiment.seed_in_force(), progress).split(all_cases);
+        let engine = workload.map_or(engine, |workload| engine.with_workload(workload));
         let rows_so_far = AtomicUsize::new(0);
         let answer = |planned: PlannedAsk| {
             let ask = planned.ask;

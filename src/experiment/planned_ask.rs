@@ -34,6 +34,15 @@ pub struct PlannedAsk<'a> {
     left_out: Option<String>,
 }
 
+/// How much work an ask is.
+#[cfg(target_family = "wasm")]
+pub struct Size {
+    pub cases: usize,
+    pub trials: u64,
+    /// The least that the question would choose for any of the cases.
+    pub default_trials: u64,
+}
+
 /// A rule set that is not the printed one.
 struct HouseRules {
     name: String,
@@ -81,6 +90,12 @@ impl<'a> PlannedAsk<'a> {
 
     pub fn case_count(&self) -> usize {
         self.cases.len()
+    }
+
+    #[cfg(target_family = "wasm")]
+    pub fn size(&self) -> Size {
+        let default_trials = self.cases.iter().map(|case| case.default_trials).min().unwrap_or(0);
+        Size { cases: self.cases.len(), trials: self.trials.unwrap_or(default_trials), default_trials }
     }
 
     /// Runs every case. `rows_so_far` counts for the whole experiment.

@@ -4,6 +4,8 @@
 mod document;
 mod encoding;
 mod files;
+#[cfg(target_family = "wasm")]
+pub mod memory;
 pub mod names;
 pub mod numbers;
 pub mod text;

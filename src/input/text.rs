@@ -14,7 +14,10 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 }
 
 pub fn read_up_to(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    #[cfg(not(target_family = "wasm"))]
     let opened = std::fs::File::open(path).map_err(unreadable);
+    #[cfg(target_family = "wasm")]
+    let opened = super::memory::open(path);
     opened.and_then(|file| read_all(file, limit)).map_err(|error| error.at(path.display()))
 }
 

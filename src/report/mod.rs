@@ -22,6 +22,8 @@ mod section;
 mod summary;
 mod terminal;
 mod tidy;
+#[cfg(target_family = "wasm")]
+pub(crate) mod web;
 
 use std::path::PathBuf;
 use std::sync::Arc;

@@ -26,7 +26,7 @@ use crate::input::{self, Document, Fault, names};
 pub(crate) use races::Race;
 use tables::{DiceTable, Named};
 
-const STANDARD: [&str; 6] = [
+pub(crate) const STANDARD: [&str; 6] = [
     include_str!("data/strategy.toml"),
     include_str!("data/scenario.toml"),
     include_str!("data/battle.toml"),

@@ -56,7 +56,7 @@ pub fn battle_maps(log: &BattleLog, only_turn: Option<i32>, footer: &[String]) -
 }
 
 /// Two letters for each name, different within an army.
-fn unit_codes(log: &BattleLog) -> Vec<String> {
+pub fn unit_codes(log: &BattleLog) -> Vec<String> {
     let mut codes: Vec<String> = Vec::new();
     for unit in &log.units {
         let earlier = || log.units.iter().zip(&codes).filter(|(other, _)| other.side == unit.side);
@@ -88,7 +88,7 @@ fn key(canvas: &mut Canvas, log: &BattleLog, codes: &[String]) {
     );
 }
 
-fn ground_colour(ground: &str) -> RGBColor {
+pub fn ground_colour(ground: &str) -> RGBColor {
     match ground {
         "woods" | "plashed-wood" => RGBColor(0xa9, 0xc9, 0x9a),
         "hedge" | "plashing" => RGBColor(0x4d, 0x80, 0x45),

@@ -19,6 +19,8 @@ use crate::error::{Result, refuse};
 pub use canvas::has_glyph;
 use canvas::{Canvas, Font};
 pub use map::battle_maps;
+#[cfg(target_family = "wasm")]
+pub use map::{ground_colour, unit_codes};
 pub use poster::posters;
 pub use raster::png;
 
@@ -109,4 +111,13 @@ fn panel(canvas: &mut Canvas, panel: &Panel, neighbours: &[Panel]) {
         Mark::Heat(neutral) => heat::heat(canvas, panel, neutral, neighbours),
         Mark::Table => table::table(canvas, panel),
     }
+}
+
+/// A chart's panels alone, for a page that sets the words around them as text.
+#[cfg(target_family = "wasm")]
+pub fn bare(panels: &[Panel]) -> Result<String> {
+    canvas::draw(|canvas| {
+        canvas.y = 0.0;
+        panels.iter().for_each(|drawn| panel(canvas, drawn, panels));
+    })
 }

@@ -1,0 +1,164 @@
+//! Reads a command with the command line's own definitions, and answers it.
+
+use std::path::PathBuf;
+
+use clap::{ArgMatches, FromArgMatches};
+use itertools::Itertools;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::answer::Answer;
+use crate::battle::log::BattleLog;
+use crate::chance::{Progress, Workload};
+use crate::cli::commands::{self, Tool};
+use crate::cli::flags::{QuestionFlags, RuleFlags};
+use crate::error::{Error, Result, ensure, refuse};
+use crate::experiment::{Ask, Experiment, Plan, quote};
+use crate::input::Files;
+use crate::questions::{Context, QUESTIONS, Roll, USUAL_TRIALS};
+use crate::report::{self, Format, Section, web};
+use crate::rules::Rules;
+
+/// A link with more cases than these waits for a tap, even at the default number of trials.
+const MOST_CASES_UNASKED: usize = 200;
+const MOST_BATTLE_CASES_UNASKED: usize = 2;
+
+#[derive(Deserialize, Clone, Copy)]
+#[serde(rename_all = "lowercase")]
+pub enum Download {
+    Svg,
+    Csv,
+}
+
+/// A command line that has been parsed.
+pub struct Typed {
+    words: Vec<String>,
+    matches: ArgMatches,
+}
+
+/// clap's message, without the usage and the advice on `--help` that follow it.
+fn refusal(error: clap::Error) -> Error {
+    if !error.use_stderr() {
+        return Error::refused("this page has no --help or --version; each field says what it is for");
+    }
+    let text = error.render().to_string();
+    let is_advice = |paragraph: &&str| paragraph.starts_with("Usage:") || paragraph.starts_with("For more information");
+    let paragraphs = text.trim_start_matches("error: ").split("\n\n").take_while(|paragraph| !is_advice(paragraph));
+    Error::refused(paragraphs.map(|paragraph| paragraph.split_whitespace().join(" ")).join("; "))
+}
+
+impl Typed {
+    pub fn parse(words: &[String]) -> Result<Self> {
+        let matches = commands::all().no_binary_name(true).try_get_matches_from(words).map_err(refusal)?;
+        Ok(Self { words: words.to_vec(), matches })
+    }
+
+    fn tool(&self) -> Option<Tool> {
+        Tool::from_arg_matches(&self.matches).ok()
+    }
+
+    pub fn rules(&self) -> Result<Rules> {
+        let Some(Tool::Rules { rules, .. }) = self.tool() else { refuse!("only `rules` describes the rules") };
+        rules.load()
+    }
+
+    fn experiment(&self) -> Result<Experiment> {
+        let Some((name, own)) = self.matches.subcommand() else { refuse!("there is no question to ask; pick one") };
+        if let Some(entry) = QUESTIONS.iter().find(|entry| entry.name == name) {
+            let flags = QuestionFlags::from_arg_matches(own).map_err(refusal)?;
+            return flags.experiment(Ask::from_matches(&(entry.command)(), own));
+        }
+        let Some(Tool::Run { files, flags }) = self.tool() else {
+            refuse!("`{name}` is only for the command line; pick a question")
+        };
+        ensure!(files.len() == 1, "this page runs one file at a time");
+        let experiment = Experiment::from_file_under(&files[0], &flags.rules.load()?)?;
+        Ok(flags.rules.record_in(flags.apply(experiment)))
+    }
+
+    pub fn start(&self, progress: &Progress) -> Result<Value> {
+        if let Some(Tool::Roll { roll, seed, rules, .. }) = self.tool() {
+            return Ok(json!({ "answer": self.roll(&roll, seed, &rules)? }));
+        }
+        let experiment = self.experiment()?;
+        let plan = experiment.plan()?;
+        let sizes = plan.sizes();
+        // Only a question that plays battles has fewer trials than usual by default.
+        let with_battles = sizes.iter().filter(|size| size.default_trials < USUAL_TRIALS);
+        let battle_cases: usize = with_battles.map(|size| size.cases).sum();
+        let is_long = sizes.iter().any(|size| size.trials > size.default_trials)
+            || sizes.iter().map(|size| size.cases).sum::<usize>() > MOST_CASES_UNASKED
+            || battle_cases > MOST_BATTLE_CASES_UNASKED;
+        if is_long || battle_cases > 0 {
+            return Ok(json!({ "isLong": is_long, "playsBattles": battle_cases > 0 }));
+        }
+        Ok(json!({ "answer": run(&experiment, plan, None, progress)? }))
+    }
+
+    pub fn share(&self, workload: Workload, progress: &Progress) -> Result<Value> {
+        // An answer from part of the battles means nothing, and nor does its failure.
+        let _ = self.experiment()?.plan()?.run_with(progress, Some(&workload));
+        serde_json::to_value(workload.into_results()).map_err(Error::failed)
+    }
+
+    pub fn answer(&self, workload: &Workload, progress: &Progress) -> Result<Value> {
+        let experiment = self.experiment()?;
+        run(&experiment, experiment.plan()?, Some(workload), progress)
+    }
+
+    fn roll(&self, roll: &Roll, seed: Option<u64>, rules: &RuleFlags) -> Result<Value> {
+        let Rolled { answer, log, seed } = Rolled::new(roll, seed, rules)?;
+        let command = format!("warodds {}", self.words.iter().map(|word| quote(word)).join(" "));
+        let mut briefing = web::briefing(&answer, seed, &command);
+        briefing["battle"] = log.as_ref().map(web::battle).into();
+        Ok(briefing)
+    }
+
+    pub fn download(&self, index: usize, format: Download, workload: &Workload, progress: &Progress) -> Result<String> {
+        if let Some(Tool::Roll { roll, seed, rules, .. }) = self.tool() {
+            return Rolled::new(&roll, seed, &rules)?.maps();
+        }
+        let report = self.experiment()?.plan()?.run_with(progress, Some(workload))?;
+        let Some(section) = report.sections().get(index) else { refuse!("the report has no such section") };
+        match format {
+            Download::Svg => section.chart_svg(),
+            Download::Csv => section.render(Format::Csv),
+        }
+    }
+}
+
+fn run(experiment: &Experiment, plan: Plan, workload: Option<&Workload>, progress: &Progress) -> Result<Value> {
+    let mut warnings = [experiment.warnings(), plan.warnings()].concat();
+    let report = plan.run_with(progress, workload)?;
+    warnings.extend(report.sections().iter().flat_map(Section::warnings));
+    web::report(&report, warnings.into_iter().unique().collect())
+}
+
+/// One roll of the dice for tonight's game.
+struct Rolled {
+    answer: Answer,
+    /// Only a battle has one.
+    log: Option<BattleLog>,
+    seed: u64,
+}
+
+impl Rolled {
+    fn new(roll: &Roll, seed: Option<u64>, rules: &RuleFlags) -> Result<Self> {
+        let Some(seed) = seed else { refuse!("give --seed a number, so that the link shows the same roll") };
+        let (rules, files) = (rules.load()?, Files::new(Some(PathBuf::new()), Default::default()));
+        let context = Context { rules: &rules, files: &files };
+        let (mut answer, log) = match roll {
+            Roll::Battle(battle) => battle.play(&context, seed).map(|(answer, log)| (answer, Some(log)))?,
+            _ => (roll.brief(&context, seed)?, None),
+        };
+        answer.warnings.splice(0..0, rules.warnings());
+        Ok(Self { answer, log, seed })
+    }
+
+    fn maps(&self) -> Result<String> {
+        let Some(log) = &self.log else { refuse!("only a battle has maps") };
+        let setting = self.answer.story.case.join("; ");
+        let footer = format!("{setting}. Played by warodds' computer generals, on seed {}.", self.seed);
+        report::battle_maps(log, None, &[footer])
+    }
+}
