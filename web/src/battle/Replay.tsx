@@ -1,0 +1,119 @@
+// Plays a battle's log back: the map, its controls, and the story beside it.
+
+import type { JSX } from "preact";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { BattleMap } from "./BattleMap";
+import type { Battle, Frame, Passage } from "./log";
+import { UnitDetails } from "./UnitDetails";
+
+const FRAME_MS = 1300;
+
+/** Phases in which nothing is to be seen are passed over. */
+function framesWorthShowing(frames: Frame[]): Frame[] {
+  const isEventful = (frame: Frame): boolean => frame.events.some((event) => event.kind !== "tally");
+  return frames.filter(
+    (frame, index) => [0, frames.length - 1].includes(index) || frame.phase === "command" || isEventful(frame),
+  );
+}
+
+function Story(props: { passages: Passage[]; current: number; onPick(index: number): void }): JSX.Element {
+  const list = useRef<HTMLOListElement>(null);
+  useEffect(() => {
+    const item = list.current?.children[props.current];
+    // Only the list moves; scrollIntoView would also take the map out of sight.
+    if (item instanceof HTMLElement) list.current?.scrollTo({ top: item.offsetTop - 8 });
+  }, [props.current]);
+  return (
+    <div class="story">
+      <ol ref={list} aria-label="The story">
+        {props.passages.map((passage, index) => (
+          <li key={index} class={`side-${passage.side}`} aria-current={index === props.current ? "step" : undefined}>
+            <button type="button" onClick={() => props.onPick(index)}>
+              {passage.heading}
+            </button>
+            <p>{passage.text}</p>
+          </li>
+        ))}
+      </ol>
+    </div>
+  );
+}
+
+export function Replay({ battle }: { battle: Battle }): JSX.Element | null {
+  const frames = useMemo(() => framesWorthShowing(battle.log.frames), [battle]);
+  const [index, setIndex] = useState(0);
+  const [isPlaying, setPlaying] = useState(false);
+  const [isZoomed, setZoomed] = useState(false);
+  const [selected, setSelected] = useState<number>();
+  const last = frames.length - 1;
+
+  useEffect(() => {
+    if (!isPlaying) return;
+    if (index >= last) return setPlaying(false);
+    const timer = setTimeout(() => setIndex(index + 1), index === 0 ? 300 : FRAME_MS);
+    return () => clearTimeout(timer);
+  }, [isPlaying, index, last]);
+
+  const frame = frames[index];
+  if (!frame) return null;
+  const jump = (to: number): void => {
+    setPlaying(false);
+    setIndex(Math.max(0, Math.min(last, to)));
+  };
+  const toggle = (): void => {
+    if (index >= last) setIndex(0);
+    setPlaying(!isPlaying);
+  };
+  const { passages, sides } = battle;
+  const tellsOf = (passage: Passage | undefined, { turn, side }: Frame): boolean =>
+    passage?.turn === turn && passage.side === side;
+  const current = index === last ? passages.length - 1 : passages.findIndex((passage) => tellsOf(passage, frame));
+  const pick = (picked: number): void =>
+    jump(picked === passages.length - 1 ? last : frames.findIndex((each) => tellsOf(passages[picked], each)));
+  const caption = frame.turn === 0 ? "Deployment" : `Turn ${frame.turn}, ${sides[frame.side]}: ${frame.phase}`;
+
+  return (
+    <div class="replay">
+      <div>
+        <div class="legend">
+          <strong id="phase" aria-live={isPlaying ? "off" : "polite"}>
+            {caption}
+          </strong>
+          {sides.map((name, side) => (
+            <span key={side} class={`key side-${side}`}>
+              {name}, {side === battle.log.result.attacker ? "attacking" : "defending"}
+            </span>
+          ))}
+        </div>
+        <div class={isZoomed ? "map-frame zoomed" : "map-frame"}>
+          <BattleMap battle={battle} frame={frame} selected={selected} onSelect={setSelected} />
+        </div>
+        <div class="transport">
+          <button type="button" class="primary" onClick={toggle}>
+            {isPlaying ? "Pause" : "Play"}
+          </button>
+          <button type="button" aria-label="Step back" onClick={() => jump(index - 1)}>
+            ‹
+          </button>
+          <button type="button" aria-label="Step forward" onClick={() => jump(index + 1)}>
+            ›
+          </button>
+          <input
+            type="range"
+            min={0}
+            max={last}
+            value={index}
+            aria-label="Moment of the battle"
+            aria-valuetext={caption}
+            onInput={(event) => jump(Number(event.currentTarget.value))}
+          />
+          <button type="button" aria-pressed={isZoomed} onClick={() => setZoomed(!isZoomed)}>
+            Zoom
+          </button>
+        </div>
+        <UnitDetails battle={battle} frames={frames.slice(0, index + 1)} selected={selected} onSelect={setSelected} />
+      </div>
+      <Story passages={passages} current={current} onPick={pick} />
+    </div>
+  );
+}

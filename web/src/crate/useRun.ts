@@ -1,0 +1,94 @@
+// Keeps the answer to a job up to date, with progress, cancelling and a tap before long work.
+
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { Answer, Job, Share, Started } from "./types";
+import { CORES, call, messageOf, type Watch } from "./workers";
+
+/** An answer, with all that a download needs to work it out again. */
+export interface Result {
+  answer: Answer;
+  job: Job;
+  shares: Share[];
+}
+
+interface State {
+  status: "idle" | "running" | "waiting" | "cancelled" | "failed" | "done";
+  progress: number;
+  /** The latest, which stays in view while the next is worked out. */
+  result?: Result;
+  error?: string;
+}
+
+export interface Run extends State {
+  start(): void;
+  cancel(): void;
+}
+
+let approved = "";
+
+/** Lets this command run however long it is, because the visitor has just asked for it. */
+export function approve(words: string[]): void {
+  approved = JSON.stringify(words);
+}
+
+/** Every core plays some of the battles. The figures do not depend on how many there are. */
+async function playShares(job: Job, { signal, onProgress }: Watch): Promise<Share[]> {
+  const fractions = Array.from({ length: CORES }, () => 0);
+  const play = (index: number): Promise<Share> =>
+    call<Share>(
+      { task: { kind: "share", index, workers: CORES }, ...job },
+      {
+        signal,
+        onProgress(fraction) {
+          fractions[index] = fraction;
+          onProgress?.(fractions.reduce((sum, each) => sum + each) / CORES);
+        },
+      },
+    );
+  // The worker that gathers plays whatever is missing, and reports any error.
+  return Promise.all(fractions.map((_, index) => play(index).catch(() => ({}))));
+}
+
+/** Resolves to nothing if the job must wait for a tap. */
+async function work(job: Job, watch: Watch): Promise<Result | undefined> {
+  const started = await call<Started>({ task: { kind: "start" }, ...job }, watch);
+  if (started.answer) return { answer: started.answer, job, shares: [] };
+  if (started.isLong && approved !== JSON.stringify(job.words)) return undefined;
+  const shares = started.playsBattles ? await playShares(job, watch) : [];
+  const gathering = started.playsBattles ? { signal: watch.signal } : watch;
+  return { answer: await call<Answer>({ task: { kind: "answer" }, ...job, shares }, gathering), job, shares };
+}
+
+export function useRun(job: Job | undefined): Run {
+  const [state, setState] = useState<State>({ status: job ? "running" : "idle", progress: 0 });
+  const [attempt, setAttempt] = useState(0);
+  const stopper = useRef<AbortController | undefined>(undefined);
+  const key = JSON.stringify(job);
+
+  useEffect(() => {
+    if (!job) return setState({ status: "idle", progress: 0 });
+    const controller = new AbortController();
+    stopper.current = controller;
+    const update = (change: Partial<State>): void => {
+      if (!controller.signal.aborted) setState((old) => ({ ...old, ...change }));
+    };
+    update({ status: "running", progress: 0 });
+    work(job, { signal: controller.signal, onProgress: (progress) => update({ progress }) }).then(
+      (result) => update({ status: result ? "done" : "waiting", result, error: undefined }),
+      (error) => update({ status: "failed", error: messageOf(error) }),
+    );
+    return () => controller.abort();
+  }, [key, attempt]);
+
+  return {
+    ...state,
+    start() {
+      approve(job?.words ?? []);
+      setAttempt(attempt + 1);
+    },
+    cancel() {
+      stopper.current?.abort();
+      setState((old) => ({ ...old, status: "cancelled" }));
+    },
+  };
+}

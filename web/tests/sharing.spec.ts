@@ -1,0 +1,57 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { expect } from "@playwright/test";
+import { copied, download, drop, findingOf, test, visit, warodds } from "./helpers";
+
+const LINE = "contest chaos empire --pool 2 --set races.chaos.attack=2";
+
+test("the text and the picture are the command line's, and the picture opens again", async ({ page }, info) => {
+  const words = LINE.split(" ");
+  await visit(page, LINE);
+  expect(await copied(page, "Copy BBCode")).toBe(warodds([...words, "--format", "bbcode"]));
+  expect(await copied(page, "Copy Markdown")).toBe(warodds([...words, "--format", "markdown"]));
+  const csv = (await download(page, "Download CSV")).toString();
+  expect(csv).toBe(warodds([...words, "--format", "csv"]));
+  const picture = await download(page, "Download PNG");
+  writeFileSync(info.outputPath("web.png"), picture);
+  expect(warodds(["run", "web.png", "--format", "csv"], info.outputDir)).toBe(csv);
+
+  await visit(page, "length");
+  await expect(page.locator("#finding")).toContainText("turn");
+  await drop(page, "main", "web.png", picture);
+  await expect(page.locator("#finding")).toHaveText(findingOf(LINE));
+  await expect(page.getByLabel("Pool", { exact: true })).toHaveValue("2");
+  await drop(page, "main", "half.png", picture.subarray(0, 40));
+  await expect(page.getByRole("alert")).toContainText("half.png");
+});
+
+test("a report's picture opens with all its answers", async ({ page }, info) => {
+  const asks = '[[ask]]\nquestion = "length"\n[[ask]]\nquestion = "contest"\nrace = "orcs"\n';
+  writeFileSync(info.outputPath("two.toml"), `title = "Two questions"\n${asks}`);
+  warodds(["run", "two.toml", "--out", "out"], info.outputDir);
+  await page.goto("/");
+  await expect(page.locator("#finding")).toBeVisible();
+  await drop(page, "main", "report.png", readFileSync(info.outputPath("out/report.png")));
+  await expect(page.locator(".finding")).toHaveText([findingOf("length"), findingOf("contest orcs")]);
+});
+
+test("a link restores house rules and lists, and a cut-off one says so", async ({ page, context }) => {
+  await visit(page, "army mine.txt");
+  await expect(page.getByRole("alert")).toContainText("cut off");
+  await page.getByLabel("File", { exact: true }).fill("Orcs\n4 Orc Warriors\nGeneral");
+  await expect(page.locator("#finding")).toContainText("4 units");
+  await drop(page, "main", "club.toml", Buffer.from("[races.orcs]\nattack = 1\n"));
+  await expect(page.getByText("with 1 change")).toBeVisible();
+  await expect(page.locator("[aria-busy=true]")).toHaveCount(0);
+  const link = await copied(page, "Copy link");
+
+  const other = await context.newPage();
+  await other.goto(link);
+  await expect(other.locator("#finding")).toContainText("4 units");
+  await expect(other.getByText("with 1 change")).toBeVisible();
+  for (const cut of [link.slice(0, -30), link.slice(0, link.indexOf("%20") + 2)]) {
+    await other.goto(link);
+    await expect(other.getByRole("alert")).toHaveCount(0);
+    await other.goto(cut);
+    await expect(other.getByRole("alert")).toContainText("This link is cut off");
+  }
+});
