@@ -1,6 +1,6 @@
 // Keeps the answer to a job up to date, with progress, cancelling and a tap before long work.
 
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Answer, Job, Share, Started } from "./types";
 import { CORES, call, messageOf, type Watch } from "./workers";
 
@@ -65,7 +65,8 @@ export function useRun(job: Job | undefined): Run {
   const stopper = useRef<AbortController | undefined>(undefined);
   const key = JSON.stringify(job);
 
-  useEffect(() => {
+  // An ordinary effect would wait for the next paint before the work even began.
+  useLayoutEffect(() => {
     if (!job) return setState({ status: "idle", progress: 0 });
     const controller = new AbortController();
     stopper.current = controller;

@@ -45,7 +45,7 @@ function QuestionPicker(): JSX.Element {
         </button>
       ))}
       <select class="chip" aria-label="Question" value="" onChange={(event) => pick(event.currentTarget.value)}>
-        <option value="">All {all.length} questions…</option>
+        <option value="">All questions…</option>
         {topics.map((topic) => (
           <optgroup key={topic} label={topic}>
             {all.filter((form) => form.topic === topic).map(option)}
