@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { drop, findingOf, inspect, test } from "./helpers";
 
-const ORCS = "Orcs\n6 Orc Warriors\n2 Boar Riders\nGeneral\nHero\n";
+const ORCS = "Orcs\n6 Orc Warriors\n2 Boar Riders\nGeneral\nOrc Hero\n";
 const DWARFS = "Dwarfs\n4 Warriors\n2 Handgunners\nGeneral\n";
 
 test("two lists are understood, briefed and sent to battle", async ({ page }, info) => {

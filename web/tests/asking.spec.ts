@@ -27,13 +27,13 @@ test("the first screen answers, follows the form, and survives Back and reload",
 test("a question is picked, given units and a ground from lists, and swept", async ({ page }) => {
   await page.goto("/");
   await page.getByLabel("Question").selectOption("fight");
-  await page.getByLabel("Charger", { exact: true }).selectOption("chaos:chaos-knights");
-  await page.getByLabel("Ground", { exact: true }).selectOption("open");
+  await page.getByLabel("Charger", { exact: true }).selectOption("chaos:chaos-warriors");
+  await page.getByLabel("Ground", { exact: true }).selectOption("wall");
   await page.getByText("What if").click();
-  await page.getByLabel("Sweep", { exact: true }).selectOption("support");
-  await page.getByLabel("Values of support").fill("0..3");
+  await page.getByLabel("Sweep", { exact: true }).selectOption("opponent_support");
+  await page.getByLabel("Values of opponent_support").fill("0..3");
   await expect(page.locator("#finding")).toHaveText(
-    findingOf("fight chaos:chaos-knights empire:halberdiers --sweep support=0..3"),
+    findingOf("fight chaos:chaos-warriors empire:halberdiers --ground wall --sweep opponent_support=0..3"),
   );
   await inspect(page, "sweep");
 });

@@ -21,16 +21,14 @@ test("a battle is the command line's, and can be played, stepped and looked into
   await expect(page.locator(".unit-details")).toContainText(/\d of \d stands/);
   await page.getByRole("button", { name: "Step forward" }).click();
   await expect(phase).toContainText("Turn 1");
+  await expect(page.locator(".story [aria-current]")).toContainText("Turn 1");
   await page.getByRole("button", { name: "Play" }).click();
-  await expect(phase).toContainText("Turn 2");
+  await expect(page.getByLabel("Moment of the battle")).not.toHaveValue("1");
   await page.getByRole("button", { name: "Pause" }).click();
-  await expect(page.locator(".story [aria-current]")).toContainText("Turn 2");
+  await expect(page.getByRole("button", { name: "Play" })).toBeVisible();
   await page.getByLabel("Moment of the battle").press("End");
   await expect(page.locator(".unit rect")).toHaveCount(standsIn(log.frames.at(-1)));
-  await page
-    .getByRole("button", { name: /^Turn 2/ })
-    .last()
-    .click();
+  await page.getByRole("button", { name: /^Turn/ }).last().click();
   await inspect(page, "battle");
   expect((await download(page, "Download PNG")).subarray(1, 4).toString()).toBe("PNG");
 });

@@ -1,6 +1,6 @@
 // The same ask gives the same figures here as on the command line.
 
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect } from "@playwright/test";
 import { download, test, visit, warodds } from "./helpers";
@@ -23,7 +23,6 @@ test("every question's rows are those of the command line, to the last digit", a
   test.setTimeout(900_000);
   const folder = info.outputPath();
   warodds(["init", folder]);
-  writeFileSync(info.outputPath("opponent-army.txt"), readFileSync("../src/browser/opponent-army.txt"));
   const lines = examples();
   expect(lines.length).toBeGreaterThan(20);
   await page.goto("/");
@@ -33,7 +32,7 @@ test("every question's rows are those of the command line, to the last digit", a
     await test.step(line, async () => {
       // Picking the question brings its example files into the address, and they are kept for the shorter line.
       await page.getByLabel("Question").selectOption(name);
-      await visit(page, line, /&files=.*/.exec(page.url())?.[0]);
+      await visit(page, line, `&page=odds${/&files=.*/.exec(page.url())?.[0] ?? ""}`);
       await expect(page.locator("[aria-busy=false] code")).toContainText(`warodds ${name}`);
       const csv = (await download(page, "Download CSV")).toString();
       expect.soft(csv, line).toBe(warodds([...line.split(" "), "--format", "csv"], folder));
