@@ -105,8 +105,8 @@ impl Posts {
             command.served = command.served.max(chance(command, post));
         }
         // Two characters at one post would be drawn as one.
-        let beside = post + Vec2::X * 2.6 * f32::from((id.0 - field.general(character.side).0) % 3);
-        let is_shared = field.leaders(character.side).any(|other| other != id && field[other].at.distance(post) < 2.5);
+        let beside = post + Vec2::X * 3.6 * f32::from((id.0 - field.general(character.side).0) % 3);
+        let is_shared = field.leaders(character.side).any(|other| other != id && field[other].at.distance(post) < 3.5);
         Some(Destination::Point(if is_shared && beside.distance(character.at) <= pace && field.can_stand(id, beside) {
             beside
         } else {

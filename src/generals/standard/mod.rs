@@ -4,6 +4,7 @@
 
 mod charges;
 pub mod estimates;
+mod foes;
 mod moves;
 pub mod outlook;
 mod preparation;

@@ -7,8 +7,9 @@ use super::super::shared::body::{Body, Place};
 use super::super::shared::sequence::Plan;
 use super::Judge;
 use super::estimates::Clash;
+use super::foes::{Foe, Foes, MOST_FOES, Prospects, Stance};
 use super::outlook::{Mission, Prize};
-use crate::battle::field::{INITIATIVE_RANGE, March};
+use crate::battle::field::{March, Pose, Wheel};
 use crate::battle::general::Move;
 use crate::battle::geometry::{Vec2, direction};
 use crate::battle::set::{UnitId, UnitSet};
@@ -22,31 +23,11 @@ const LEAST_GAIN: f32 = 1.0;
 /// Within this many cm of an enemy, a brigade faces it rather than the way that it is going.
 const WARY_RANGE: f32 = 45.0;
 
-/// An enemy as it bears on one brigade.
-#[derive(Clone, Copy)]
-struct Foe {
-    at: Vec2,
-    facing: Vec2,
-    /// The distance between centres at which the two would touch.
-    contact: f32,
-    pace: f32,
-    /// What it gains by charging the brigade, in the open and in cover.
-    danger: [f32; 2],
-    /// What the brigade gains by charging it or by shooting at it.
-    prey: f32,
-    volley: f32,
-    /// What its own shots gain, and how far they reach.
-    fire: f32,
-    range: f32,
-    /// The terrain in which the brigade is safe from its charge.
-    refuge: Pieces,
-}
-
 /// All that a brigade's choice of a place depends on.
 struct Survey<'a> {
     judge: &'a Judge<'a>,
     body: Body,
-    foes: ArrayVec<Foe, 48>,
+    foes: Foes,
     goal: Vec2,
     /// How near the goal it wants to be, and the worth of each cm until it is.
     standoff: f32,
@@ -151,7 +132,8 @@ impl Judge<'_> {
             Pieces::default()
         };
         let near = field.near(body.centre, body.pace + range.max(50.0)) & field.enemies_of(body.lead);
-        let foes = near.iter().take(48).map(|enemy| self.foe(&body, enemy, !shelters.is_empty())).collect();
+        let mut foes = Foes::default();
+        near.iter().take(MOST_FOES).for_each(|enemy| foes.push(self.foe(&body, enemy, !shelters.is_empty())));
         Survey { judge: self, body, foes, goal, standoff, pull, prize, shelters, range, further }
     }
 
@@ -194,41 +176,12 @@ impl Judge<'_> {
 }
 
 impl Survey<'_> {
-    /// The chance that a unit of this pace charges what lies so far ahead of it.
-    #[inline]
-    fn chance_to_charge(&self, distance: f32, pace: f32, is_facing: bool) -> f32 {
-        let weights = self.judge.weights;
-        match is_facing {
-            true if distance <= INITIATIVE_RANGE.min(pace) => 1.0,
-            true if distance <= pace => weights.one_move,
-            _ if distance <= 1.8 * pace => weights.two_moves * (2.0 - distance / pace).min(1.0),
-            _ => 0.0,
-        }
-    }
-
     fn score(&self, place: Place, is_known_cover: bool) -> f32 {
         let (field, weights) = (self.judge.field, self.judge.weights);
         let shelter = self.shelters.those(|index| field.table.pieces()[index].shape.contains(place.centre));
         let is_covered = is_known_cover || !shelter.is_empty();
-        let (mut worst, mut all, mut prey, mut fire) = (0.0f32, 0.0, 0.0f32, 0.0);
-        let (mut closest, mut volley) = (self.range, 0.0);
-        for foe in &self.foes {
-            let offset = foe.at - place.centre;
-            let apart = offset.length();
-            let (distance, ahead, behind_it) = (apart - foe.contact, offset.dot(place.facing), offset.dot(foe.facing));
-            let is_in_our_flank = ahead < 0.5 * apart;
-            let danger = if shelter.and(foe.refuge).is_empty() { foe.danger[usize::from(is_covered)] } else { 0.0 };
-            let threat = danger
-                * self.chance_to_charge(distance, foe.pace, behind_it < 0.0)
-                * if is_in_our_flank { 1.0 + weights.flank_threat } else { 1.0 };
-            (worst, all) = (worst.max(threat), all + threat);
-            let flank = if behind_it > -0.5 * apart { 1.0 + weights.flank_prey } else { 1.0 };
-            prey = prey.max(foe.prey * flank * self.chance_to_charge(distance, self.body.pace.min(45.0), ahead > 0.0));
-            fire += if distance < foe.range && behind_it < 0.0 { foe.fire } else { 0.0 };
-            if foe.volley > 0.0 && distance < closest && ahead > 0.0 {
-                (closest, volley) = (distance, foe.volley);
-            }
-        }
+        let stance = Stance { place, pace: self.body.pace.min(45.0), range: self.range, is_covered, shelter };
+        let Prospects { worst_threat, all_threats, fire, prey, volley } = self.foes.prospects(weights, &stance);
         // Troops who may get a further order strike before they are struck.
         let strikes_first = if prey > 0.0 { self.further } else { 0.0 };
         let caution = if field.attacker == field[self.body.lead].side {
@@ -240,7 +193,7 @@ impl Survey<'_> {
         let to_go = (place.centre.distance(self.goal) - self.standoff).max(0.0);
         let is_blind = !shelter.and(field.table.sorts.blocking_sight).is_empty();
         weights.prey * prey * (1.0 + self.further) + weights.shooting * if is_blind { 0.0 } else { volley }
-            - caution * (worst + 0.25 * (all - worst)) * (1.0 - strikes_first)
+            - caution * (worst_threat + 0.25 * (all_threats - worst_threat)) * (1.0 - strikes_first)
             - weights.under_fire * if is_covered { 0.5 * fire } else { fire }
             - self.pull * to_go
             + weights.hold * held * self.judge.outlook.urgency
@@ -249,11 +202,7 @@ impl Survey<'_> {
 
     /// The way to face at a point: towards the nearest enemy if it is close, and otherwise along `heading`.
     fn facing_at(&self, point: Vec2, heading: Vec2) -> Vec2 {
-        let nearest = self
-            .foes
-            .iter()
-            .map(|foe| foe.at - point)
-            .reduce(|best, next| if next.length_squared() < best.length_squared() { next } else { best });
+        let nearest = self.foes.nearest_from(point);
         let wanted = nearest
             .filter(|offset| offset.length() < WARY_RANGE.max(self.range))
             .map_or(heading, |offset| direction(offset, heading));
@@ -299,9 +248,8 @@ impl Survey<'_> {
             friends.iter().filter(|&friend| has_support(&lead.stats) && has_support(&field[friend].stats)).take(3)
         {
             let pose = field.support_pose(body.lead, friend);
-            let turned =
-                crate::battle::field::Wheel::between(lead.rect.centre, lead.rect.facing, pose.centre, pose.facing);
-            let centre = turned.applied_to(crate::battle::field::Pose::line(body.centre, body.facing)).centre;
+            let turned = Wheel::between(lead.rect.centre, lead.rect.facing, pose.centre, pose.facing);
+            let centre = turned.applied_to(Pose::line(body.centre, body.facing)).centre;
             add(Place { centre, facing: pose.facing }, self.judge.weights.support);
         }
         places

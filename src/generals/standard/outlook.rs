@@ -9,7 +9,7 @@ use super::estimates::{Clash, Estimates, stake};
 use crate::battle::field::Field;
 use crate::battle::geometry::Vec2;
 use crate::battle::scenario::{CAPTURE_RANGE, COUNTER_POINTS, Counter, Goal, MOST_COUNTERS};
-use crate::battle::set::UnitId;
+use crate::battle::set::{UnitId, UnitSet};
 use crate::game::strategy::objectives::Objective;
 use crate::game::tabletop::combat::has_support;
 use crate::side::Side;
@@ -151,29 +151,28 @@ impl Outlook {
 
     /// Each objective draws the brigade that suits it best, and draws others less. The rest go after the enemy.
     fn give_missions(&mut self, field: &Field, side: Side, weights: &Weights, estimates: &Estimates) {
-        let mut open: ArrayVec<(Body, Mission, f32), 128> = ArrayVec::new();
+        let (mut open, mut calls) = (ArrayVec::<UnitSet, 128>::new(), ArrayVec::<Call, 256>::new());
         for units in brigades::all(field, field.troops(side) - field.engaged) {
             let body = Body::new(field, units, false);
             let (mission, merit) = self.best_attack(field, &body, weights, estimates);
-            open.push((body, mission, merit));
+            units.iter().for_each(|id| self.seen[id.index()].mission = mission);
+            for (index, prize) in self.prizes.iter().enumerate() {
+                let Some((appeal, cost)) = appeal_of(field, &body, prize, weights) else { continue };
+                let call = Call { brigade: open.len(), prize: index, appeal, cost: cost + merit };
+                if call.gain(prize.worth) > 0.0 && !calls.is_full() {
+                    calls.push(call);
+                }
+            }
+            open.push(units);
         }
         let mut draws: ArrayVec<f32, { MOST_COUNTERS + 4 }> = self.prizes.iter().map(|prize| prize.worth).collect();
         loop {
-            let offers = open.iter().enumerate().flat_map(|(index, (body, _, merit))| {
-                let offer = move |(prize, (found, draw)): (usize, (&Prize, &f32))| {
-                    (index, prize, draw_of(field, body, found, *draw, weights) - merit)
-                };
-                self.prizes.iter().zip(&draws).enumerate().map(offer)
-            });
-            let Some((index, prize, _)) = offers.filter(|offer| offer.2 > 0.0).max_by(|a, b| a.2.total_cmp(&b.2))
-            else {
-                break;
-            };
+            calls.retain(|call| call.gain(draws[call.prize]) > 0.0);
+            let by_gain = |a: &&Call, b: &&Call| a.gain(draws[a.prize]).total_cmp(&b.gain(draws[b.prize]));
+            let Some(&Call { brigade, prize, .. }) = calls.iter().max_by(by_gain) else { break };
             draws[prize] *= if self.prizes[prize].draws_all { 0.9 } else { weights.crowding.clamp(0.0, 0.95) };
-            open.swap_remove(index).0.units.iter().for_each(|id| self.seen[id.index()].mission = Mission::Take(prize));
-        }
-        for (body, mission, _) in open {
-            body.units.iter().for_each(|id| self.seen[id.index()].mission = mission);
+            open[brigade].iter().for_each(|id| self.seen[id.index()].mission = Mission::Take(prize));
+            calls.retain(|call| call.brigade != brigade);
         }
     }
 
@@ -206,15 +205,30 @@ impl Outlook {
     }
 }
 
-/// How much a prize calls for a brigade.
-fn draw_of(field: &Field, body: &Body, prize: &Prize, worth: f32, weights: &Weights) -> f32 {
+/// A prize's call for a brigade.
+struct Call {
+    brigade: usize,
+    prize: usize,
+    appeal: f32,
+    /// The way there, and what the brigade could do instead.
+    cost: f32,
+}
+
+impl Call {
+    fn gain(&self, worth: f32) -> f32 {
+        self.appeal * worth - self.cost
+    }
+}
+
+/// The share of a prize's worth that counts for a brigade, and the cost of sending it; `None` if it cannot get there.
+fn appeal_of(field: &Field, body: &Body, prize: &Prize, weights: &Weights) -> Option<(f32, f32)> {
     let (lead, arm) = (&field[body.lead], Arm::of(&field[body.lead]));
     let distance = (body.centre.distance(prize.at) - prize.radius * 0.5).max(0.0);
     let can_enter = prize.piece.is_none_or(|piece| !field.table.untenable(&lead.stats).has(piece));
     let turns = distance / (1.3 * body.pace.clamp(1.0, 60.0));
     let left = turns_left(field);
     if !can_enter || arm == Arm::Artillery || turns > left {
-        return f32::MIN;
+        return None;
     }
     // Troops that could be fighting are wasted on an objective until the game is nearly over.
     let suitability = if arm.is_infantry() || prize.draws_all {
@@ -223,7 +237,5 @@ fn draw_of(field: &Field, body: &Body, prize: &Prize, worth: f32, weights: &Weig
         weights.horse_objective.max(1.0 - (left - turns) / 2.0)
     };
     let dearness = body.units.iter().map(|id| field[id].worth()).sum::<f32>() * 0.05;
-    weights.objective * worth * suitability
-        - weights.distance * distance * 20.0 / body.pace.clamp(10.0, 60.0)
-        - dearness
+    Some((weights.objective * suitability, weights.distance * distance * 20.0 / body.pace.clamp(10.0, 60.0) + dearness))
 }

@@ -67,6 +67,7 @@ fn is_barred(unit: &LoggedUnit, ground: &str) -> bool {
         "lake" | "building" => true,
         "woods" if has(unit, "fly") => true,
         "woods" if has(unit, "pace-woods") => false,
+        "town" if unit.kind == "artillery" => false,
         "woods" | "town" | "swamp" => unit.kind != "infantry" && !has(unit, "fly"),
         _ => false,
     }
