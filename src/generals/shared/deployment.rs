@@ -12,6 +12,9 @@ use crate::rules::special::Special;
 /// Brigades stand this far apart, in cm, so that they are not taken for one.
 const INTERVAL: f32 = 0.6;
 
+/// A gun wants no wood or town for this far ahead of it, in cm.
+const FIELD_OF_FIRE: f32 = 25.0;
+
 pub type Brigade = ArrayVec<UnitId, 4>;
 
 /// The next brigade of an arm: its strongest units first, as they will stand in front.
@@ -19,9 +22,9 @@ pub fn form(field: &Field, waiting: UnitSet, arm: Arm) -> Brigade {
     let mut among = waiting.those(|id| Arm::of(&field[id]) == arm);
     let size = match arm {
         Arm::Artillery => 1,
-        Arm::Missile | Arm::Flyer | Arm::Monster => 2,
+        Arm::Flyer | Arm::Monster => 2,
         // Five units make a three and a two, not a four and a straggler.
-        Arm::Foot | Arm::Horse => 4 - usize::from(among.len() == 5),
+        Arm::Foot | Arm::Missile | Arm::Horse => 4 - usize::from(among.len() == 5),
     };
     let mut brigade = Brigade::new();
     while brigade.len() < size {
@@ -84,8 +87,10 @@ pub fn place(field: &Field, brigade: &[UnitId], wanted: Vec2, zone: &Zone) -> Pl
         };
         let has_room = |&centre: &Vec2| {
             let block = Zone { centre, facing: zone.facing, half: half + INTERVAL - 0.21 };
-            field.touching(&block, field.on_table - brigade.iter().copied().collect::<UnitSet>()).is_empty()
-                && poses(centre).all(|(id, pose)| field.fits_in(id, pose, zone))
+            let is_gun = brigade.first().is_some_and(|&id| Arm::of(&field[id]) == Arm::Artillery);
+let is_blind = || !field.table.crossed(centre, centre + zone.facing * FIELD_OF_FIRE, field.table.sorts.blocking_sight.without(field.table.sorts.hills)).is_empty();
+!(is_gun && is_blind()) &&
+field.touching(&block, field.on_table - brigade.iter().copied().collect::<UnitSet>()).is_empty() && poses(centre).all(|(id, pose)| field.fits_in(id, pose, zone))
         };
         if let Some(centre) = zone.places(half + 0.01, wanted, vec2(6.0, 4.0) + INTERVAL / 2.0).find(has_room) {
             return poses(centre).collect();

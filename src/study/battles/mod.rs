@@ -1,6 +1,7 @@
 //! Many battles under the same terms, and what they add up to.
 
 pub mod prices;
+pub mod round_robin;
 mod regression;
 mod tally;
 #[cfg(test)]
