@@ -10,6 +10,7 @@ mod kernel;
 
 fn questions(criterion: &mut Criterion) {
     let chaos = |question| Ask::new(question).arg("race", "chaos").arg("opponent", "empire");
+    let mirror = || Ask::new("battle").arg("race", "any").arg("opponent", "mirror");
     let pool = "2,1,1,2,1,2,1";
     let fight = Ask::new("fight").arg("charger", "empire:knights").arg("defender", "empire:halberdiers");
     let workloads = [
@@ -22,6 +23,8 @@ fn questions(criterion: &mut Criterion) {
         ("reserves", Ask::new("reserves").arg("units", 6), "", 20_000_000),
         ("pregame", chaos("pregame").arg("pool", pool).arg("opponent_pool", pool), "", 4_000_000),
         ("fight", fight, "", 20_000_000),
+        ("battle", mirror().arg("role", "alternate"), "", 260),
+        ("battle, generated", mirror().arg("scenario", "generator").arg("terrain", "varied"), "", 260),
     ];
     let mut group = criterion.benchmark_group("trials");
     for (name, ask, house_rules, trials) in workloads {

@@ -12,6 +12,8 @@ from typing import Any
 from measuring import ROOT, best_of_three
 
 POOL = "2,1,1,2,1,2,1"
+BATTLES = 1_300
+OTHER_ARTICLES = "--scenario generator --terrain varied --fieldworks palisade=6 --activity study-the-maps"
 # The command, its trials, and the rows that make up the peer's headline figure.
 WORKLOADS = {
     "contest": ("contest chaos empire", 8e9, ("result", "win")),
@@ -67,14 +69,28 @@ def race_balance() -> None:
     )
 
 
+def race_battles() -> None:
+    [peer] = ask_peers("battle_peer.py")
+    for name, flags in {"battles": "--role alternate", "with the other articles": OTHER_ARTICLES}.items():
+        command = f"battle any mirror {flags} --trials {BATTLES} --format json"
+        ours, alone = best_of_three(command), best_of_three(command + " --threads 1")
+        speed = BATTLES / alone.seconds
+        print(
+            f"\n{name}, one thread: {speed:.0f} a second, {speed / peer['trials_per_second']:.2f}x OpenSpiel's "
+            f"backgammon; all cores give {alone.seconds / ours.seconds:.2f}x, in {ours.megabytes:.0f} MB"
+        )
+
+
 def main() -> None:
-    wanted = sys.argv[1:] or [*WORKLOADS, "balance"]
+    wanted = sys.argv[1:] or [*WORKLOADS, "balance", "battle"]
     print(
         "| workload | million trials a second | v Numba | v NumPy | all cores v one | peak MB |\n|---|---|---|---|---|---|"
     )
     for name in wanted:
         if name == "balance":
             race_balance()
+        elif name == "battle":
+            race_battles()
         else:
             race(name)
 

@@ -22,6 +22,8 @@ def write(folder: Path, name: str, text: str) -> Path:
 
 def grow(folder: Path) -> None:
     armies = [write(folder, f"{units}.txt", f"Empire\n{units} Halberdiers\n1 General\n") for units in (20, 200)]
+    brigade = "{0} Halberdiers\n{0} Knights\n{1} Hero\n1 General\n"
+    hosts = [write(folder, f"host{n}.txt", "Empire\n" + brigade.format(5 * n, n)) for n in (1, 10)]
     sweep = "contest chaos empire --trials 10k --format csv --sweep pool=0..9 --sweep prices.wall=1.."
     pairs = {
         "trials, 100m and 1b": [f"length --trials {trials}" for trials in ("100m", "1b")],
@@ -32,6 +34,10 @@ def grow(folder: Path) -> None:
         ],
         "tally, to 21 and 210": [f"length --trials 100m --set length.target={target}" for target in (21, 210)],
         "fight, 1 and 10 units a side": [f"fight cavalry infantry --units {n} --opponent-units {n}" for n in (1, 10)],
+        "battles, 200 and 2,000": [f"battle chaos empire --role alternate --trials {n}" for n in (200, 2000)],
+        "battle, 10 and 100 units a side": [
+            f"battle empire empire --role alternate --trials 100 --army {army} --opponent-army {army}" for army in hosts
+        ],
         "balance, 32 and 320 price draws": [f"balance --price-draws {draws}" for draws in (32, 320)],
     }
     print("| size | seconds | peak MB |\n|---|---|---|")

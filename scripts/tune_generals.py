@@ -4,8 +4,8 @@
     pip install cma
     scripts/tune_generals.py standard --generations 40
 
-A candidate's merit is its share of games won, over both roles and every race's mirror match, against the present
-generals and `rush`. Each generation has a seed of its own, which all its candidates share. The result is kept only if
+A candidate's merit is its games won and its lead, over both roles and every race's mirror match, against the present
+`standard`, `rush` and `random`. Each generation has a seed of its own, which all its candidates share. The result is kept only if
 it beats the present weights on a seed that tuning never saw.
 """
 
@@ -31,10 +31,14 @@ FIXED: dict[str, set[str]] = {
     "steady": {"attacker_threat", "defender_threat", "least_charge", "objective", "cover", "foot_pull"},
 }
 # Each opponent's share of the battles.
-OPPONENTS: dict[str, float] = {"standard": 0.5, "rush": 0.3, "steady": 0.2}
+OPPONENTS: dict[str, float] = {"standard": 0.4, "rush": 0.45, "random": 0.15}
 # The only weight that may fall below zero. The others are tuned as multiples of themselves.
 SIGNED = "least_charge"
 FIRST_TUNING_SEED = 1_000
+# The lead in VP that counts as much as a game won. It shows progress in games that the role alone has decided.
+LEAD_A_GAME = 4_000
+# What it costs to leave a whole army where it was deployed.
+IDLENESS = 0.3
 
 
 def write(path: Path, table: Table) -> None:
@@ -45,12 +49,13 @@ def write(path: Path, table: Table) -> None:
     path.write_text(HEADER + "".join(sections))
 
 
-def win_rate(binary: str, weights: Path, style: str, opponent: str, battles: int, seed: int) -> float:
+def result(binary: str, weights: Path, style: str, opponent: str, battles: int, seed: int) -> float:
     command = [binary, "battle", "any", "mirror", "--role", "alternate", "--format", "json"]
     command += ["--general", style, "--opponent-general", opponent, "--weights", str(weights)]
     command += ["--trials", str(battles), "--seed", str(seed)]
     rows = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)["rows"]
-    return float(next(row["estimate"] for row in rows if row["metric"] == "win_rate"))
+    figures = {row["metric"]: float(row["estimate"]) for row in rows}
+    return figures["win_rate"] + figures["mean_lead"] / LEAD_A_GAME - IDLENESS * figures["never_moved"]
 
 
 def merit(binary: str, table: Table, style: str, battles: int, seed: int) -> float:
@@ -58,7 +63,7 @@ def merit(binary: str, table: Table, style: str, battles: int, seed: int) -> flo
         path = Path(folder) / "weights.toml"
         write(path, table)
         return sum(
-            share * win_rate(binary, path, style, opponent, round(share * battles), seed)
+            share * result(binary, path, style, opponent, round(share * battles), seed)
             for opponent, share in OPPONENTS.items()
         )
 

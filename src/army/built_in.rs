@@ -10,7 +10,7 @@ use crate::rules::battle::Kind;
 use crate::rules::special::Special;
 
 /// The points of army that each hero or wizard is bought for.
-const POINTS_A_LEADER: i32 = 600;
+const POINTS_A_LEADER: i32 = 500;
 /// Heroes and wizards are bought in this order, over and over.
 const LEADERS: [Kind; 3] = [Kind::Wizard, Kind::Hero, Kind::Hero];
 /// Every list has the first. The others take up points that no unit fits.
@@ -114,12 +114,22 @@ impl Draft {
 
     /// Buys for the arm that is furthest behind its share. Within an arm, troops with no maximum are twice as common.
     fn buy_unit(&mut self) -> bool {
+        // An army whose foot do not count to its break point, as Bretonnia's do not, must be built on those who do.
+        let counts = |index: usize| self.profiles[index].counts_to_break;
+        let units = || (0..self.profiles.len()).filter(|&index| !self.profiles[index].kind.is_character());
+        let spent = |counting: bool| {
+            units()
+                .filter(|&index| counts(index) == counting)
+                .map(|index| self.counts[index] * self.cost(index))
+                .sum::<i32>()
+        };
+        let must_count = spent(false) * 2 > spent(true) && self.units_on_offer().any(counts);
+        let choices = || self.units_on_offer().filter(|&index| counts(index) || !must_count);
         let rarity = |&index: &usize| {
             (self.counts[index] + 1) * if self.profiles[index].allowance.most.is_some() { 2 } else { 1 }
         };
         let next_of = |(arm, share): (Arm, f64)| {
-            let next =
-                self.units_on_offer().filter(|&index| arm_of(&self.profiles[index]) == arm).min_by_key(rarity)?;
+            let next = choices().filter(|&index| arm_of(&self.profiles[index]) == arm).min_by_key(rarity)?;
             Some((next, f64::from(self.spent_on(arm) + self.cost(next) / 2) / share))
         };
         let found = SHARES.into_iter().filter_map(next_of).min_by(|a, b| a.1.total_cmp(&b.1));
@@ -169,9 +179,9 @@ impl Library<'_> {
             draft.buy(index, (draft.size.least(&draft.profiles[index].allowance) - draft.counts[index]).max(0));
         }
         for rank in LEADERS.into_iter().cycle().take((points / POINTS_A_LEADER).max(1) as usize) {
-            if !draft.buy_character(rank) {
-                draft.buy_character(Kind::Hero);
-            }
+            // The smallest army can spare points only for a wizard.
+            let stand_ins: &[Kind] = if points < 750 { &[] } else { &[Kind::Hero, Kind::Wizard] };
+            std::iter::once(&rank).chain(stand_ins).any(|&rank| draft.buy_character(rank));
         }
         let slack = (f64::from(points) * UNSPENT_SHARE) as i32;
         while draft.buy_unit() {}

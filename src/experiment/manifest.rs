@@ -99,6 +99,13 @@ fn migrate(manifest: &mut Manifest) {
         for ask in &mut manifest.asks {
             ask.trials = Some(manifest.trials);
         }
+        // It knew only the guessed prices. A variant that has no rulings of its own takes the manifest's.
+        let variants = manifest.variants.iter_mut().map(|variant| &mut variant.rules);
+        for rulings in
+            variants.chain([&mut manifest.rules]).filter_map(|rules| rules.get_mut("rulings")?.as_table_mut())
+        {
+            rulings.insert("price_list".into(), "guessed".into());
+        }
     }
     manifest.format_version = FORMAT_VERSION;
 }
@@ -131,7 +138,8 @@ pub fn read(text: &str) -> Result<Experiment> {
             sweeps,
             voice: Voice { note: ask.note, headline: ask.headline, panels: ask.panels },
             trials: ask.trials,
-            command_line: Some(ask.command_line),
+            // A command of format 1 would now use other prices, so it no longer remakes the figures.
+            command_line: Some(ask.command_line).filter(|_| format > 1),
             ..Ask::new(ask.question)
         });
     }

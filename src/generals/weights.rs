@@ -64,9 +64,9 @@ pub struct Weights {
 
     // Orders.
     /// How urgent an order is for each point of troops that have not yet moved, and of troops near an enemy.
- pub rouse: f32,
- pub press: f32,
- pub least_chance: f32,
+    pub rouse: f32,
+    pub press: f32,
+    pub least_chance: f32,
     /// How much the brigades still waiting count against a further order to this one.
     pub patience: f32,
     /// How much of a later character's chance counts, as he may fail before he gets to a brigade.

@@ -25,7 +25,9 @@ use crate::game::tabletop::staged::orders::Circumstance;
 use crate::generals::Style;
 use crate::input::{Files, names};
 use crate::rules::Rules;
+use crate::rules::battle::EmptyObjective;
 use crate::rules::night::Activity;
+use crate::rules::prices::PriceSource;
 use crate::rules::strategy::{AttackTie, AttackWinner, BidResult, LastTurn, Role, Stakes, Strategy, TrapMishap};
 
 /// Every question, in the order that `warodds --help` lists them.
@@ -119,8 +121,21 @@ const fn entry<Q: Question>() -> Entry {
         trials: |matches| Q::from_arg_matches(matches).map_or(USUAL_TRIALS, |question| question.trials()),
         precision_cost: |matches| Q::from_arg_matches(matches).map_or(1, |question| question.precision_cost()),
         command: || Q::command().name(Q::NAME),
-        prepare: |matches, context| Q::from_arg_matches(matches).map_err(Error::refused)?.prepare(context),
+        prepare: |matches, context| {
+            let work = Q::from_arg_matches(matches).map_err(Error::refused)?.prepare(context)?;
+            Ok(with_price_caveats(work, context.rules.clone()))
+        },
     }
+}
+
+fn with_price_caveats(work: Job, rules: Rules) -> Job {
+    Box::new(move |engine| {
+        let mut answer = work(engine)?;
+        if answer.priced {
+            rules.price_caveats().into_iter().for_each(|caveat| answer.caveat(caveat));
+        }
+        Ok(answer)
+    })
 }
 
 pub fn find(name: &str) -> Result<&'static Entry> {
@@ -148,6 +163,8 @@ pub fn every_value(key: &str, rules: &Rules) -> Option<Vec<String>> {
         "rulings.attack_tie" => AttackTie::IDS.into(),
         "rulings.attack_winner" => AttackWinner::IDS.into(),
         "rulings.last_turn" => LastTurn::IDS.into(),
+        "rulings.empty_objective" => EmptyObjective::IDS.into(),
+        "rulings.price_list" => PriceSource::IDS.into(),
         "rulings.bid" => BidResult::IDS.into(),
         "rulings.stakes" => Stakes::IDS.into(),
         "rulings.trap_mishap" => TrapMishap::IDS.into(),

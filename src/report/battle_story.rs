@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use crate::answer::words;
-use crate::battle::log::{BattleLog, Event, EventKind, Frame, Phase};
+use crate::battle::log::{BattleLog, Event, EventKind, Frame, LoggedUnit, Phase};
 use crate::input::names;
 
 /// What happened before the battle, or in one player's turn.
@@ -37,7 +37,8 @@ pub fn result(log: &BattleLog) -> String {
     let points = [0, 1].map(|side| result.casualty_vp[side] + result.objective_vp[side]);
     let (winner, loser) = if points[0] >= points[1] { (0, 1) } else { (1, 0) };
     let score = format!("{} VP to {}", words::number(points[winner].round()), words::number(points[loser].round()));
-    let turns = words::count(result.turns, "turn");
+    let is_hollow = result.broken[winner] && !result.broken[loser];
+    let turns = words::count(result.turns, "turn") + if is_hollow { ", although its army breaks" } else { "" };
     match result.grade.trim_end_matches("-defeat") {
         "draw" => format!("{} and {} draw, at {score} after {turns}.", sides[winner], sides[loser]),
         grade => {
@@ -85,12 +86,19 @@ impl Teller<'_> {
         let units = ids.iter().unique().map(|&id| &self.log.units[id]).collect_vec();
         let named = units.iter().unique_by(|unit| (&unit.name, unit.side)).map(|unit| {
             match units.iter().filter(|other| other.name == unit.name && other.side == unit.side).count() {
-                1 => format!("the {}", unit.name),
-                copies if unit.stands.is_none() => format!("{} ({copies})", unit.name),
-                copies => format!("{copies} units of {}", unit.name),
+                1 => format!("the {}", self.name_of(unit)),
+                copies if unit.stands.is_none() => format!("{copies} characters ({})", unit.name),
+                copies => format!("{copies} units of {}", self.name_of(unit)),
             }
         });
         words::short_list(named, 4)
+    }
+
+    /// With its side's name in front, if the enemy has troops of the same name.
+    fn name_of(&self, unit: &LoggedUnit) -> String {
+        let is_shared = unit.stands.is_some()
+            && self.log.units.iter().any(|other| other.name == unit.name && other.side != unit.side);
+        if is_shared { format!("{} {}", self.sides[unit.side], unit.name) } else { unit.name.clone() }
     }
 
     /// Those units with a verb that agrees with them.
@@ -119,12 +127,18 @@ impl Teller<'_> {
         let mut sentences = match frame.phase {
             Phase::Deployment => self.contests(frame),
             Phase::Command => self.orders(frame),
-            Phase::Shooting => self.shooting(frame),
+            Phase::Shooting => [self.shooting(frame), self.charges(&frame.events)].concat(),
             Phase::Combat => self.combat(frame),
             Phase::End => Vec::new(),
         };
+        let is_counted = |event: &Event| matches!(event.kind, EventKind::Arrival | EventKind::LeftTable);
         let (last, others): (Vec<_>, Vec<_>) = frame.events.iter().partition(|event| event.kind == EventKind::Broke);
-        sentences.extend(others.into_iter().filter_map(|event| self.single(event)).unique());
+        sentences.extend(
+            others.into_iter().filter(|event| !is_counted(event)).filter_map(|event| self.single(event)).unique(),
+        );
+        for (kind, verb) in [(EventKind::Arrival, "arrive"), (EventKind::LeftTable, "leave the table")] {
+            sentences.extend((!units_of(kind).is_empty()).then(|| self.those_do(&units_of(kind), verb)));
+        }
         let confused = units_of(EventKind::Confused);
         sentences.extend((!confused.is_empty()).then(|| self.those_do(&confused, "be confused")));
         // Losses before the battle are told with their cause.
@@ -163,7 +177,19 @@ impl Teller<'_> {
             (1, given) => format!("1 order of {given} gets through"),
             (_, given) => format!("{passed} orders of {given} get through"),
         }];
-        let charges = frame.events.iter().filter(|event| event.kind == EventKind::Charge).collect_vec();
+        // Initiative comes before the first order.
+        let first_order =
+            frame.events.iter().position(|event| event.kind == EventKind::Order).unwrap_or(frame.events.len());
+        let (on_initiative, ordered) = frame.events.split_at(first_order);
+        sentences
+            .splice(0..0, self.charges(on_initiative).into_iter().map(|charge| format!("on initiative, {charge}")));
+        sentences.extend(self.charges(ordered));
+        sentences
+    }
+
+    fn charges(&self, events: &[Event]) -> Vec<String> {
+        let mut sentences = Vec::new();
+        let charges = events.iter().filter(|event| event.kind == EventKind::Charge).collect_vec();
         let name_of = |ids: &[usize]| ids.first().map(|&id| &self.log.units[id].name);
         for name in charges.iter().map(|charge| name_of(&charge.targets)).unique() {
             let alike = || charges.iter().filter(|charge| name_of(&charge.targets) == name);
@@ -183,14 +209,15 @@ impl Teller<'_> {
         )
     }
 
-    /// Tells of each fight's first round. The losses tell the rest.
+    /// Tells of each fight's first round, and of any later one that turns it.
     fn combat(&self, frame: &Frame) -> Vec<String> {
         let (mut sentences, mut told) = (Vec::new(), Vec::new());
         for round in frame.events.iter().filter(|event| event.kind == EventKind::Combat) {
-            if round.units.iter().chain(&round.targets).any(|id| told.contains(id)) {
+            let fighters = || round.units.iter().chain(&round.targets).map(|&id| (id, round.side));
+            if fighters().any(|fighter| told.contains(&fighter)) {
                 continue;
             }
-            told.extend(round.units.iter().chain(&round.targets).copied());
+            told.extend(fighters());
             let (winners, losers) = if round.side == Some(1 - frame.side) {
                 (&round.targets, &round.units)
             } else {
@@ -209,10 +236,6 @@ impl Teller<'_> {
         Some(match event.kind {
             EventKind::Blunder => self.those_do(&character, &format!("blunder ({})", names::spoken(name))),
             EventKind::Spell if event.passed == Some(true) => self.those_do(&character, &format!("cast {name}")),
-            EventKind::Arrival => {
-                self.those_do(&event.units, if name == "raised" { "rise from the ground" } else { "arrive" })
-            }
-            EventKind::LeftTable => self.those_do(&event.units, "leave the table"),
             EventKind::Note if event.units.is_empty() => self.side_does(event.side, name),
             EventKind::Note if event.amount != Some(0) => self.those_do(&event.units, name),
             EventKind::Broke if name == "general" => {
@@ -229,7 +252,7 @@ impl Teller<'_> {
         let (kind, detail) = name.split_once(':').unwrap_or((name, ""));
         let (units, detail) = (self.those(&event.units), names::spoken(detail));
         let verb = match kind {
-            "engagement" => return Some(format!("the engagement is {detail}")),
+            "engagement" => return Some(format!("the engagement: {detail}")),
             "circumstance" => return Some(format!("the circumstances bring {detail}")),
             "personality" => {
                 return Some(format!(
@@ -244,7 +267,7 @@ impl Teller<'_> {
                 if event.passed == Some(true) { ", which can end the game" } else { "" }
             ),
             "fortify" => format!("put defences on the {detail}"),
-            "add" | "remove" | "move" => format!("{kind} a piece of {detail}"),
+            "add" | "remove" | "move" => format!("{kind} some terrain ({})", detail.trim_end_matches(" above")),
             "build" => format!("build a {detail} for {units}"),
             "general-weakened" => "start with a weakened general".into(),
             "command-reroll" => "gain a re-roll for orders".into(),

@@ -6,6 +6,7 @@ pub(crate) mod fieldworks;
 pub(crate) mod magic;
 pub(crate) mod night;
 mod overlay;
+pub mod prices;
 mod print;
 mod races;
 mod ranges;
@@ -26,8 +27,9 @@ use crate::input::{self, Document, Fault, names};
 pub(crate) use races::Race;
 use tables::{DiceTable, Named};
 
-pub(crate) const STANDARD: [&str; 6] = [
+pub(crate) const STANDARD: [&str; 7] = [
     include_str!("data/strategy.toml"),
+    prices::MEASURED,
     include_str!("data/scenario.toml"),
     include_str!("data/battle.toml"),
     include_str!("data/terrain.toml"),
@@ -160,10 +162,17 @@ impl Rules {
     }
 
     pub(crate) fn overlay(&self, changes: impl IntoIterator<Item = (String, Value)>) -> Result<Self, Fault> {
-        let mut tree = self.tree.clone();
-        overlay::apply(&mut tree, changes)?;
-        races::fill_in(&mut tree);
-        let rules = Self::from_tree(tree, Some(self))?;
+        let changes: Vec<_> = changes.into_iter().collect();
+        let lay_over = |mut tree: Tree| {
+            overlay::apply(&mut tree, changes.clone())?;
+            races::fill_in(&mut tree);
+            Self::from_tree(tree, Some(self))
+        };
+        let mut rules = lay_over(self.tree.clone())?;
+        // The list goes under the changes, so that a price which they set outright wins.
+        if rules.rulings.price_list != self.rulings.price_list {
+            rules = lay_over(self.tree_priced_by(rules.rulings.price_list))?;
+        }
         check::all(&rules)?;
         Ok(rules)
     }
@@ -188,9 +197,11 @@ impl Rules {
 
     /// The keys in which these rules differ from `base`, each as `key=value`.
     pub(crate) fn changes_from(&self, base: &Self) -> Vec<String> {
+        let list = self.rulings.price_list;
+        let base = if list == base.rulings.price_list { base.tree.clone() } else { base.tree_priced_by(list) };
         let mut changes = Vec::new();
-        for (name, section) in self.tree.iter().filter(|(name, section)| !Arc::ptr_eq(section, &base.tree[*name])) {
-            print::changes(name, Some(&base.tree[name]), section, &mut changes);
+        for (name, section) in self.tree.iter().filter(|(name, section)| !Arc::ptr_eq(section, &base[*name])) {
+            print::changes(name, Some(&base[name]), section, &mut changes);
         }
         changes
     }

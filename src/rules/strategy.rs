@@ -324,6 +324,7 @@ choices!(TrapMishap { Nearest = "nearest", All = "all" });
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Rulings {
+    pub price_list: super::prices::PriceSource,
     pub attack_tie: AttackTie,
     pub attack_winner: AttackWinner,
     pub last_turn: LastTurn,

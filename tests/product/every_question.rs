@@ -32,6 +32,7 @@ fn every_example_in_the_help_runs_and_fits_80_columns() {
     let is_command = |line: &&str| line.strip_prefix("  ").is_some_and(|name| name.starts_with(char::is_alphabetic));
     assert_eq!(examples().len(), desk.run("--help").lines().filter(is_command).count());
     for example in examples().into_iter().chain(["".into()]) {
+        let example = if example.starts_with("prices ") { example + " --trials 200" } else { example };
         let printed = desk.run(&example);
         let is_for_reading = !["completions", "rules"].iter().any(|tool| example.starts_with(tool));
         assert!(!printed.is_empty() && !printed.contains('\x1b'), "{example}");
@@ -89,8 +90,12 @@ fn rules_compared_with_themselves_show_no_change() {
 fn threads_never_change_a_byte() {
     let desk = desk();
     let small = quick_examples().into_iter().cartesian_product([3, 10_001]).map(|(example, trials)| {
-        // A brief plays eleven runs of battles, whose blocks are small.
-        let trials = if example.starts_with("brief ") { trials.min(17) } else { trials };
+        // The blocks of battles are small.
+        let trials = if ["brief ", "battle ", "prices "].iter().any(|name| example.starts_with(name)) {
+            trials.min(17)
+        } else {
+            trials
+        };
         format!("{example} --trials {trials}")
     });
     let many_blocks = ["contest chaos empire --trials 60m".into(), "pregame chaos empire --trials 9m".into()];

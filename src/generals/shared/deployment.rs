@@ -88,9 +88,19 @@ pub fn place(field: &Field, brigade: &[UnitId], wanted: Vec2, zone: &Zone) -> Pl
         let has_room = |&centre: &Vec2| {
             let block = Zone { centre, facing: zone.facing, half: half + INTERVAL - 0.21 };
             let is_gun = brigade.first().is_some_and(|&id| Arm::of(&field[id]) == Arm::Artillery);
-let is_blind = || !field.table.crossed(centre, centre + zone.facing * FIELD_OF_FIRE, field.table.sorts.blocking_sight.without(field.table.sorts.hills)).is_empty();
-!(is_gun && is_blind()) &&
-field.touching(&block, field.on_table - brigade.iter().copied().collect::<UnitSet>()).is_empty() && poses(centre).all(|(id, pose)| field.fits_in(id, pose, zone))
+            let is_blind = || {
+                !field
+                    .table
+                    .crossed(
+                        centre,
+                        centre + zone.facing * FIELD_OF_FIRE,
+                        field.table.sorts.blocking_sight.without(field.table.sorts.hills),
+                    )
+                    .is_empty()
+            };
+            !(is_gun && is_blind())
+                && field.touching(&block, field.on_table - brigade.iter().copied().collect::<UnitSet>()).is_empty()
+                && poses(centre).all(|(id, pose)| field.fits_in(id, pose, zone))
         };
         if let Some(centre) = zone.places(half + 0.01, wanted, vec2(6.0, 4.0) + INTERVAL / 2.0).find(has_room) {
             return poses(centre).collect();

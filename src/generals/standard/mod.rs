@@ -101,8 +101,9 @@ impl Judge<'_> {
             _ => 0.0,
         };
         // Troops left at the start never earn their points, and grow harder to reach as the army goes on without them.
-let left_behind = if field[id].has_ever_moved || field[id].stats.kind == Kind::Artillery { 0.0 } else { self.weights.rouse };
-worth * (left_behind + if is_near_enemy { self.weights.press } else { 0.12 }) + for_prize + 1.0
+        let left_behind =
+            if field[id].has_ever_moved || field[id].stats.kind == Kind::Artillery { 0.0 } else { self.weights.rouse };
+        worth * (left_behind + if is_near_enemy { self.weights.press } else { 0.12 }) + for_prize + 1.0
     }
 
     /// The combat that a hero should join: the closest-run of those that his side is winning.

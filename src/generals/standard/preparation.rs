@@ -97,7 +97,7 @@ pub fn deploy(field: &Field, side: Side, weights: &Weights, waiting: UnitSet, zo
         [Arm::Missile, Arm::Foot].into_iter().filter(|&arm| waiting.iter().any(|id| Arm::of(&field[id]) == arm));
     if let Some((prize, arm)) = best.filter(is_open).zip(infantry.next()) {
         let garrison = deployment::form(field, waiting, arm);
- let placings = deployment::place(field, &garrison[..garrison.len().min(2)], prize.at, zone);
+        let placings = deployment::place(field, &garrison[..garrison.len().min(2)], prize.at, zone);
         if placings.iter().any(|placing| prize.contains(field, placing.1.centre)) {
             return placings;
         }

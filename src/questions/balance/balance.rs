@@ -1,17 +1,20 @@
 use itertools::Itertools;
 
+use super::played::{self, Played};
 use super::ranking_words::{LEVEL, OverPrices, Ranking, StandingRange};
 use super::{MOST_DRAWS, RULINGS, Scoring, TOPIC, note_swing, signed, unit, widest_swing, win_gap};
 use crate::answer::{Answer, Axis, Mark, Panel, words};
 use crate::chance::{Engine, Figure, FigureKind, Stream};
-use crate::error::Result;
+use crate::error::{Result, ensure};
 use crate::game::strategy::contest::Allocation;
 use crate::game::strategy::pregame::Setting;
+use crate::generals::Style;
 use crate::input::names;
 use crate::input::numbers::whole;
+use crate::limits;
 use crate::questions::sides::{allocation, allocation_words};
 use crate::questions::strategy::uncovered;
-use crate::questions::{Context, Job, Question, win_rate};
+use crate::questions::{Context, Job, Question, USUAL_TRIALS, win_rate};
 use crate::rules::strategy::{PriceList, Priced};
 use crate::rules::{Race, Rules};
 use crate::study::allocation::{AllocationGame, RaceDice, Score};
@@ -37,6 +40,12 @@ pub struct Balance {
     /// The pool that every race spends, as attack=4,comms=6, 2,1,1,2,1,2,1 or none
     #[arg(long, value_name = "DICE", default_value = "best")]
     pool: String,
+    /// For --score battles: the size of the races' built-in lists [default: 2000]
+    #[arg(long, value_name = "N", value_parser = whole(limits::SMALLEST_ARMY, limits::LARGEST_ARMY))]
+    points: Option<i32>,
+    /// For --score battles: the general of both sides [default: standard]
+    #[arg(long, value_name = "G")]
+    general: Option<String>,
 }
 
 impl Question for Balance {
@@ -45,15 +54,27 @@ impl Question for Balance {
     const EXAMPLE: &str = "--score contests";
     const RULINGS: &[&str] = RULINGS;
 
-    fn prepare(self, &Context { rules, .. }: &Context) -> Result<Job> {
-        let mut answer = Answer::default();
+    fn trials(&self) -> u64 {
+        if self.scoring.is_by_battles() { played::TRIALS } else { USUAL_TRIALS }
+    }
+
+    fn prepare(self, context: &Context) -> Result<Job> {
+        let (rules, mut answer) = (context.rules, Answer::default());
         let pool = (names::id(&self.pool) != "best").then(|| allocation(rules, "--pool", &self.pool)).transpose()?;
         answer.describe(match &pool {
             Some(pool) => format!("every race against every other, both with {}", allocation_words(pool)),
             None => "every race against every other, both spending their pools as well as can be".into(),
         });
-        let (races, score) = (rules.all_races(), self.scoring.read(&mut answer)?);
         let focus = self.focus.map(|name| rules.race(&name)).transpose()?;
+        if self.scoring.is_by_battles() {
+            let general = self.general.map_or(Ok(Style::Standard), |name| Style::pick("general", &name))?;
+            return Played { pool, focus, points: self.points.unwrap_or(2_000), general }.prepare(context, answer);
+        }
+        ensure!(
+            self.points.is_none() && self.general.is_none(),
+            "--points and --general are for battles; add --score battles"
+        );
+        let (races, score) = (rules.all_races(), self.scoring.read(&mut answer)?);
         let focus = races.iter().position(|race| Some(race) == focus.as_ref());
         let draws = if score == Score::Vp { self.price_draws as usize } else { 0 };
         let dice = races.iter().map(|race| RaceDice::of(rules, race)).collect_vec();

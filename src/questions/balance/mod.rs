@@ -2,6 +2,7 @@
 
 #[allow(clippy::module_inception, reason = "each question's file has the question's name")]
 mod balance;
+mod played;
 mod proposal;
 mod ranking_words;
 mod solve;
@@ -25,12 +26,16 @@ const MOST_DRAWS: i32 = 10_000;
 
 #[derive(clap::Args)]
 struct Scoring {
-    /// `vp` prices each consequence; `contests` only counts contests won less lost
+    /// `vp` prices each consequence; `contests` only counts contests won less lost; in `balance`, `battles` plays it out
     #[arg(long, default_value = "vp")]
     score: String,
 }
 
 impl Scoring {
+    fn is_by_battles(&self) -> bool {
+        crate::input::names::id(&self.score) == "battles"
+    }
+
     fn read(&self, answer: &mut Answer) -> Result<Score> {
         let score = Score::pick("score", &self.score)?;
         answer.priced = score == Score::Vp;

@@ -85,10 +85,12 @@ impl Results {
         Side::BOTH.into_iter().for_each(|side| self.troops(side));
         self.own_up();
 
-        let [wins, draws, losses] = in_a_hundred(results.map(|figure| figure.estimate));
+        // A few battles are told as they were, and not as if they were a hundred.
+        let whole = self.tally.battles().min(100) as i32;
+        let [wins, draws, losses] = out_of(whole, results.map(|figure| figure.estimate));
         let [own, other] = &self.names;
         let finding = format!(
-            "{} {other} in {} of 100, {} {draws} and {} {losses}.",
+            "{} {other} in {} of {whole}, {} {draws} and {} {losses}.",
             words::does(own, "beat"),
             words::count(wins, "game"),
             words::verb(own, "draw"),
@@ -204,12 +206,13 @@ impl Results {
     }
 }
 
-/// Whole games that add up to 100: each share is rounded down, and the largest remainders take what is left.
-fn in_a_hundred(shares: [f64; 3]) -> [i32; 3] {
-    let mut games = shares.map(|share| (share * 100.0) as i32);
-    let remainder = |index: usize| (shares[index] * 100.0).fract();
+/// Whole games that add up to `whole`: each share is rounded down, and the largest remainders take what is left.
+fn out_of(whole: i32, shares: [f64; 3]) -> [i32; 3] {
+    let parts = shares.map(|share| share * f64::from(whole));
+    let mut games = parts.map(|part| part as i32);
+    let remainder = |index: usize| parts[index].fract();
     let by_remainder = (0..3).sorted_by(|&a, &b| remainder(b).total_cmp(&remainder(a)));
-    let left = (100 - games.iter().sum::<i32>()).max(0) as usize;
+    let left = (whole - games.iter().sum::<i32>()).max(0) as usize;
     by_remainder.take(left).for_each(|index| games[index] += 1);
     games
 }

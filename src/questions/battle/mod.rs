@@ -1,5 +1,6 @@
 //! The questions that play whole battles.
 
+mod arguments;
 #[allow(clippy::module_inception, reason = "each question has a file of its name")]
 mod battle;
 mod prices;

@@ -16,7 +16,10 @@ use crate::questions::sides::Catalogues;
 use crate::questions::{Context, Job, Question};
 use crate::rules::strategy::Priced;
 use crate::study::battles::Player;
-use crate::study::battles::prices::{MeasuredPrices, PriceStudy};
+use crate::study::battles::prices::{MeasuredPrices, PriceStudy, house_rules};
+
+/// Fewer battles than this could not tell eleven prices apart at all.
+const FEWEST_BATTLES: u64 = 50;
 
 /// What each consequence of the Strategy Dice is worth, measured in battles
 #[derive(clap::Parser)]
@@ -87,6 +90,7 @@ impl Question for Prices {
         answer.describe(self.table.as_deref().unwrap_or("random tables"));
         answer.caveat(COMPUTER_GENERALS);
         Ok(Box::new(move |engine| {
+            let engine = engine.with_trials(engine.trials.max(FEWEST_BATTLES));
             let fits = study.play(engine);
             let pooled = study.fit(&fits, None, None);
             let by_general = styles
@@ -107,7 +111,9 @@ impl Question for Prices {
             }
             by_general.iter().for_each(|(general, measured)| add_rows(&mut answer, general, "all", measured));
             by_army.iter().for_each(|(army, measured)| add_rows(&mut answer, "all", army, measured));
-            answer.proposal = Some(house_rules(&prices, &by_general, &answer.story.case.join("; ")));
+            let basis =
+                format!("measured in {} battles: {}", words::thousands(engine.trials), answer.story.case.join("; "));
+            answer.proposal = Some(house_rules(&prices, &by_general, &basis));
             Ok(tell(answer, &prices, &by_general, &by_army))
         }))
     }
@@ -191,24 +197,4 @@ fn tell(
     answer.conclude(format!(
         "Between even armies {attacking}, and 100 points of troops that miss the game cost {absence} VP."
     ))
-}
-
-/// Each range spans the generals and the sampling error.
-fn house_rules(prices: &[Figure], by_general: &[(&str, MeasuredPrices)], run: &str) -> String {
-    let line = |(priced, price): (Priced, &Figure)| {
-        let estimates =
-            by_general.iter().filter_map(|general| general.1.prices[priced as usize]).map(|figure| figure.estimate);
-        let (low, high) =
-            estimates.fold((price.low, price.high), |(low, high), value| (low.min(value), high.max(value)));
-        let places = if priced == Priced::Absence { 2 } else { 0 };
-        let basis = toml::Value::from(format!("measured in {} battles: {run}", words::thousands(price.trials)));
-        let [value, low, high] = [price.estimate, low, high]
-            .map(|number| format!("{number:.places$}"))
-            .map(|text| if text == "-0" { "0".into() } else { text });
-        format!("{} = {{ value = {value}, low = {low}, high = {high}, basis = {basis} }}\n", priced.id())
-    };
-    format!(
-        "# Prices in VP, measured by `warodds prices`. Use them with --rules.\n\n[prices]\n{}",
-        Priced::ALL.into_iter().zip(prices).map(line).join("")
-    )
 }

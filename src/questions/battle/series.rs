@@ -1,11 +1,12 @@
-//! The arguments of `battle` and `roll battle`, read into a series of battles.
+//! Reads the arguments of a battle into a series of battles.
 
 use std::sync::Arc;
 
-use clap::ValueHint;
 use itertools::Itertools;
 
 use super::COMPUTER_GENERALS;
+pub use super::arguments::Arguments;
+use super::arguments::SideArguments;
 use crate::answer::{Answer, words};
 use crate::army::{Army, Library, Muster};
 use crate::battle::roster::Roster;
@@ -25,132 +26,13 @@ use crate::input::names;
 use crate::input::numbers::whole;
 use crate::limits;
 use crate::questions::Context;
-use crate::questions::sides::{Catalogues, allocation, allocation_words};
+use crate::questions::sides::{allocation, allocation_words};
 use crate::rules::night::Activity;
 use crate::rules::strategy::EffectKind;
 use crate::rules::{Race, Rules};
 use crate::side::Side;
 use crate::study::battles::{Player, Series};
 use crate::study::best_pools;
-
-const OTHER_ARTICLES: &str = "The other four articles";
-const OPPONENT: &str = "The opponent";
-
-#[derive(clap::Args)]
-pub struct Arguments {
-    /// Your race; `any` plays each race in turn
-    race: String,
-    /// The opponent's race; `mirror` for the same as yours
-    opponent: String,
-    /// Your army list; the race's built-in one if left out
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
-    army: Option<String>,
-    /// The size of a built-in list
-    #[arg(long, value_name = "N", default_value = "2000", value_parser = whole(limits::SMALLEST_ARMY, limits::LARGEST_ARMY))]
-    points: i32,
-    /// Your pool, as attack=4,comms=6; `best` for the mix that `solve` gives [default: best]
-    #[arg(long, value_name = "DICE", conflicts_with = "role")]
-    pool: Option<String>,
-    /// attacker, defender or alternate; no Strategy Dice are rolled
-    #[arg(long)]
-    role: Option<String>,
-    /// As if you had won this, as in wall, general-weakened or losses=5; repeatable
-    #[arg(long, value_name = "E")]
-    effect: Vec<String>,
-    /// standard, bold, steady, search, rush, random or idle
-    #[arg(long, value_name = "G", default_value = "standard")]
-    general: String,
-    /// Your club's table; a fresh random one for each battle if left out
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
-    table: Option<String>,
-    /// Random tables that are usual, varied, sparse or dense [default: usual]
-    #[arg(long, conflicts_with = "table")]
-    terrain: Option<String>,
-    #[command(flatten)]
-    catalogues: Catalogues,
-    /// Weights in place of your general's own, for the script that tunes them
-    #[arg(long, hide = true, value_hint = ValueHint::FilePath)]
-    weights: Option<String>,
-
-    /// strategy, or generator for the Scenario Generator
-    #[arg(long, value_name = "S", default_value = "strategy", help_heading = OTHER_ARTICLES)]
-    scenario: String,
-    /// The generator's engagement: pitched, meeting or assault; rolled if left out
-    #[arg(long, help_heading = OTHER_ARTICLES)]
-    engagement: Option<String>,
-    /// Your objective in a generated game; rolled if left out
-    #[arg(long, help_heading = OTHER_ARTICLES)]
-    objective: Option<String>,
-    /// Buy a Vanguard in a generated game
-    #[arg(long, help_heading = OTHER_ARTICLES)]
-    vanguard: bool,
-    /// Buy a Rearguard in a generated game
-    #[arg(long, help_heading = OTHER_ARTICLES)]
-    rearguard: bool,
-    /// The weather, such as rain, fog or snow
-    #[arg(long, value_name = "W", help_heading = OTHER_ARTICLES)]
-    weather: Option<String>,
-    /// Roll a personality for each of your heroes and wizards
-    #[arg(long, help_heading = OTHER_ARTICLES)]
-    personalities: bool,
-    /// How your general spends the night before
-    #[arg(long, value_name = "A", help_heading = OTHER_ARTICLES)]
-    activity: Option<String>,
-    /// Works that you buy, in sections, as in palisade=6; repeatable
-    #[arg(long, value_name = "W=N", help_heading = OTHER_ARTICLES)]
-    fieldworks: Vec<String>,
-
-    /// The opponent's army list
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = OPPONENT)]
-    opponent_army: Option<String>,
-    /// The size of his built-in list [default: as --points]
-    #[arg(long, value_name = "N", value_parser = whole(limits::SMALLEST_ARMY, limits::LARGEST_ARMY), help_heading = OPPONENT)]
-    opponent_points: Option<i32>,
-    /// His pool [default: best]
-    #[arg(long, value_name = "DICE", conflicts_with = "role", help_heading = OPPONENT)]
-    opponent_pool: Option<String>,
-    /// As if he had won this; repeatable
-    #[arg(long, value_name = "E", help_heading = OPPONENT)]
-    opponent_effect: Vec<String>,
-    /// His general
-    #[arg(long, value_name = "G", default_value = "standard", help_heading = OPPONENT)]
-    opponent_general: String,
-    /// His objective in a generated game
-    #[arg(long, value_name = "OBJECTIVE", help_heading = OPPONENT)]
-    opponent_objective: Option<String>,
-    /// He buys a Vanguard
-    #[arg(long, help_heading = OPPONENT)]
-    opponent_vanguard: bool,
-    /// He buys a Rearguard
-    #[arg(long, help_heading = OPPONENT)]
-    opponent_rearguard: bool,
-    /// Roll his leaders' personalities
-    #[arg(long, help_heading = OPPONENT)]
-    opponent_personalities: bool,
-    /// How his general spends the night before
-    #[arg(long, value_name = "A", help_heading = OPPONENT)]
-    opponent_activity: Option<String>,
-    /// Works that he buys; repeatable
-    #[arg(long, value_name = "W=N", help_heading = OPPONENT)]
-    opponent_fieldworks: Vec<String>,
-}
-
-/// One side's share of the arguments.
-struct SideArguments<'a> {
-    /// What its flags begin with.
-    dashes: &'static str,
-    army: Option<&'a str>,
-    points: i32,
-    pool: Option<&'a str>,
-    effects: &'a [String],
-    general: &'a str,
-    objective: Option<&'a str>,
-    has_vanguard: bool,
-    has_rearguard: bool,
-    has_personalities: bool,
-    activity: Option<&'a str>,
-    fieldworks: &'a [String],
-}
 
 /// The arguments, read and checked.
 pub struct Asked {
@@ -181,38 +63,6 @@ impl Asked {
 }
 
 impl Arguments {
-    fn sides(&self) -> [SideArguments<'_>; 2] {
-        let own = SideArguments {
-            dashes: "--",
-            army: self.army.as_deref(),
-            points: self.points,
-            pool: self.pool.as_deref(),
-            effects: &self.effect,
-            general: &self.general,
-            objective: self.objective.as_deref(),
-            has_vanguard: self.vanguard,
-            has_rearguard: self.rearguard,
-            has_personalities: self.personalities,
-            activity: self.activity.as_deref(),
-            fieldworks: &self.fieldworks,
-        };
-        let other = SideArguments {
-            dashes: "--opponent-",
-            army: self.opponent_army.as_deref(),
-            points: self.opponent_points.unwrap_or(self.points),
-            pool: self.opponent_pool.as_deref(),
-            effects: &self.opponent_effect,
-            general: &self.opponent_general,
-            objective: self.opponent_objective.as_deref(),
-            has_vanguard: self.opponent_vanguard,
-            has_rearguard: self.opponent_rearguard,
-            has_personalities: self.opponent_personalities,
-            activity: self.opponent_activity.as_deref(),
-            fieldworks: &self.opponent_fieldworks,
-        };
-        [own, other]
-    }
-
     /// The arguments, with an answer that already describes them.
     pub fn load(&self, context: &Context) -> Result<(Asked, Answer)> {
         let (rules, library, sides) = (context.rules, self.catalogues.open(context)?, self.sides());
@@ -401,8 +251,9 @@ impl SideArguments<'_> {
         let roster = Roster::new(rules, army).map_err(|error| error.at(self.army.unwrap_or(&race.id)))?;
         let activity = self.activity.filter(|name| names::id(name) != "none").map(Activity::named).transpose()?;
         let has_council = activity == Some(Activity::Council);
+        // A Council of War replaces a personality, so it needs them rolled.
         let leaders = roster.characters.len() as i32 - 1;
-        let table = self.has_personalities.then(|| table_of(rules, race)).transpose()?;
+        let table = (self.has_personalities || has_council).then(|| table_of(rules, race)).transpose()?;
         Ok(SideTerms {
             leaders: table.map(|table| Leaders::new(rules, table, leaders, has_council)),
             activity,
@@ -444,7 +295,7 @@ pub fn table_source(
     let plan = TablePlan::read(context.rules, file, &context.files.read(file)?)?;
     ensure!(
         plan.has_objectives() || !needs_objectives,
-        "{file} has no objectives; mark three pieces with objective = \"near\", \"mid\" and \"far\""
+        "{file} has no objectives; mark three pieces with objective = true"
     );
     Ok(TableSource::Club(plan))
 }

@@ -83,7 +83,7 @@ fn key(canvas: &mut Canvas, log: &BattleLog, codes: &[String]) {
     }
     canvas.paragraph(
         "A black edge is a unit's front, and a disc is a character. Pale lines are moves, dark ones charges and dotted ones \
-         shots. A star is a fight, and a cross a unit destroyed.",
+         shots. A star is a fight, a cross a unit destroyed and a ? confusion. A black outline is fortified, and a gold disc is a marker.",
         KEY,
     );
 }
@@ -171,8 +171,10 @@ impl Map<'_, '_> {
             self.outline(&piece.outline, INK, 2.5);
         }
         let (x, y) = self.at(middle(&piece.outline));
+        // The name goes at the foot of a piece, clear of the troops who hold it.
+        let foot = self.path(&piece.outline).iter().map(|point| point.1).fold(y, f64::max);
         let name = if piece.ground.starts_with("hill") { "hill".into() } else { names::spoken(&piece.ground) };
-        self.canvas.text(&name, (x, y), Font { size: 9.0, ..KEY }, HPos::Center);
+        self.canvas.text(&name, (x, (foot + 5.0).min(self.bottom - 6.0)), Font { size: 9.0, ..KEY }, HPos::Center);
         if let Some(objective) = piece.objective {
             self.outline(&piece.outline, GOLD, 2.0);
             let top = self.path(&piece.outline).iter().map(|point| point.1).fold(y, f64::min);
@@ -222,6 +224,9 @@ impl Map<'_, '_> {
         }
         self.outline_ends(first, stands.last().unwrap_or(first));
         let label = format!("{}{}", self.codes[id], if is_confused { "?" } else { "" });
+        if stands.len() == 1 {
+            self.canvas.disc(self.at(middle(&whole)), 5.0, SIDES[self.log.units[id].side]);
+        }
         self.canvas.text(
             &label,
             self.at(middle(&whole)),

@@ -1,8 +1,8 @@
 //! Many battles under the same terms, and what they add up to.
 
 pub mod prices;
-pub mod round_robin;
 mod regression;
+pub mod round_robin;
 mod tally;
 #[cfg(test)]
 mod tests;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::regression::Regression;
@@ -114,4 +115,24 @@ fn deal_effects(rules: &Rules, dice: &mut GameDice) -> (Vec<Consequence>, [f64; 
         amounts[priced as usize] = f64::from(winner.sign() * count);
     }
     (effects, amounts)
+}
+
+/// The prices as a house-rule file. Each range spans the generals and the sampling error.
+pub fn house_rules(prices: &[Figure], by_general: &[(&str, MeasuredPrices)], basis: &str) -> String {
+    let line = |(priced, price): (Priced, &Figure)| {
+        let estimates =
+            by_general.iter().filter_map(|general| general.1.prices[priced as usize]).map(|figure| figure.estimate);
+        let (low, high) =
+            estimates.fold((price.low, price.high), |(low, high), value| (low.min(value), high.max(value)));
+        let places = if priced == Priced::Absence { 2 } else { 0 };
+        let basis = toml::Value::from(basis);
+        let [value, low, high] = [price.estimate, low, high]
+            .map(|number| format!("{number:.places$}"))
+            .map(|text| if text == "-0" { "0".into() } else { text });
+        format!("{} = {{ value = {value}, low = {low}, high = {high}, basis = {basis} }}\n", priced.id())
+    };
+    format!(
+        "# Prices in VP, measured by `warodds prices`. Use them with --rules.\n\n[prices]\n{}",
+        Priced::ALL.into_iter().zip(prices).map(line).join("")
+    )
 }

@@ -88,7 +88,10 @@ fn the_referee_passes_the_other_four_articles() {
         let mut series = random_series(&rules, dice);
         let terms = &mut series.terms[0];
         terms.table = TableSource::Random(pick(dice, &Terrain::ALL));
-        terms.weather = rules.weather_named(pick(dice, &[None, Some("rain"), Some("fog"), Some("snow")])).unwrap().1;
+        terms.weather = rules
+            .weather_named(pick(dice, &[None, Some("downpour"), Some("heavy-fog"), Some("high-winds")]))
+            .unwrap()
+            .1;
         if dice.index(2) == 0 {
             terms.opening = Opening::Generator(Generator::new(&rules));
         }

@@ -160,7 +160,12 @@ fn check_order(
         return Err(format!("an order that needed {:?} passed on {roll}", order.need));
     }
     // A brigade may be ordered if any of it is in range, and special characters have ranges of their own.
-    let range = rules.characters.get(character.kind).filter(|_| character.traits.is_empty()).map(|rank| rank.reach);
+    let range = rules
+        .characters
+        .get(character.kind)
+        .filter(|_| character.traits.is_empty())
+        .map(|rank| rank.reach)
+        .filter(|&reach| reach > 0);
     let (Some(range), Some(&at)) = (range, before.characters.get(&id)) else { return Ok(()) };
     let Some(stands) = order.units.iter().map(|unit| places.get(unit)).collect::<Option<Vec<_>>>() else {
         return Ok(());

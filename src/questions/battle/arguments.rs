@@ -1,0 +1,160 @@
+//! The arguments of `battle` and `roll battle`.
+
+use clap::ValueHint;
+
+use crate::input::numbers::whole;
+use crate::limits;
+use crate::questions::sides::Catalogues;
+
+const OTHER_ARTICLES: &str = "The other four articles";
+const OPPONENT: &str = "The opponent";
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Your race; `any` plays each race in turn
+    pub(super) race: String,
+    /// The opponent's race; `mirror` for the same as yours
+    pub(super) opponent: String,
+    /// Your army list; the race's built-in one if left out
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub(super) army: Option<String>,
+    /// The size of a built-in list, from 500 to 5000
+    #[arg(long, value_name = "N", default_value = "2000", value_parser = whole(limits::SMALLEST_ARMY, limits::LARGEST_ARMY))]
+    pub(super) points: i32,
+    /// Your pool, as attack=4,comms=6; `best` for the mix that `solve` gives [default: best]
+    #[arg(long, value_name = "DICE", conflicts_with = "role")]
+    pub(super) pool: Option<String>,
+    /// Your role: attacker, defender or alternate; no Strategy Dice are rolled
+    #[arg(long)]
+    pub(super) role: Option<String>,
+    /// As if you had won this, as in wall, general-weakened or losses=5; repeatable
+    #[arg(long, value_name = "E")]
+    pub(super) effect: Vec<String>,
+    /// standard, bold, steady, search, rush, random or idle
+    #[arg(long, value_name = "G", default_value = "standard")]
+    pub(super) general: String,
+    /// Your club's table; a fresh random one for each battle if left out
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub(super) table: Option<String>,
+    /// Random tables that are usual, varied, sparse or dense [default: usual]
+    #[arg(long, conflicts_with = "table")]
+    pub(super) terrain: Option<String>,
+    #[command(flatten)]
+    pub(super) catalogues: Catalogues,
+    /// Weights in place of your general's own, for the script that tunes them
+    #[arg(long, hide = true, value_hint = ValueHint::FilePath)]
+    pub(super) weights: Option<String>,
+
+    /// strategy, or generator for the Scenario Generator
+    #[arg(long, value_name = "S", default_value = "strategy", help_heading = OTHER_ARTICLES)]
+    pub(super) scenario: String,
+    /// The generator's engagement: pitched, meeting or assault; rolled if left out
+    #[arg(long, help_heading = OTHER_ARTICLES)]
+    pub(super) engagement: Option<String>,
+    /// Your objective in a generated game; rolled if left out
+    #[arg(long, help_heading = OTHER_ARTICLES)]
+    pub(super) objective: Option<String>,
+    /// Field a Vanguard in a generated game
+    #[arg(long, help_heading = OTHER_ARTICLES)]
+    pub(super) vanguard: bool,
+    /// Field a Rearguard in a generated game that has one
+    #[arg(long, help_heading = OTHER_ARTICLES)]
+    pub(super) rearguard: bool,
+    /// The weather, as in light-mist, heavy-fog, downpour or high-winds
+    #[arg(long, value_name = "W", help_heading = OTHER_ARTICLES)]
+    pub(super) weather: Option<String>,
+    /// Roll a personality for each of your heroes and wizards
+    #[arg(long, help_heading = OTHER_ARTICLES)]
+    pub(super) personalities: bool,
+    /// How your general spends the night before
+    #[arg(long, value_name = "A", help_heading = OTHER_ARTICLES)]
+    pub(super) activity: Option<String>,
+    /// Works that you buy, in sections, as in palisade=6; repeatable
+    #[arg(long, value_name = "W=N", help_heading = OTHER_ARTICLES)]
+    pub(super) fieldworks: Vec<String>,
+
+    /// The opponent's army list
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = OPPONENT)]
+    pub(super) opponent_army: Option<String>,
+    /// The size of his built-in list [default: as --points]
+    #[arg(long, value_name = "N", value_parser = whole(limits::SMALLEST_ARMY, limits::LARGEST_ARMY), help_heading = OPPONENT)]
+    pub(super) opponent_points: Option<i32>,
+    /// His pool [default: best]
+    #[arg(long, value_name = "DICE", conflicts_with = "role", help_heading = OPPONENT)]
+    pub(super) opponent_pool: Option<String>,
+    /// As if he had won this; repeatable
+    #[arg(long, value_name = "E", help_heading = OPPONENT)]
+    pub(super) opponent_effect: Vec<String>,
+    /// His general
+    #[arg(long, value_name = "G", default_value = "standard", help_heading = OPPONENT)]
+    pub(super) opponent_general: String,
+    /// His objective in a generated game
+    #[arg(long, value_name = "OBJECTIVE", help_heading = OPPONENT)]
+    pub(super) opponent_objective: Option<String>,
+    /// He fields a Vanguard
+    #[arg(long, help_heading = OPPONENT)]
+    pub(super) opponent_vanguard: bool,
+    /// He fields a Rearguard
+    #[arg(long, help_heading = OPPONENT)]
+    pub(super) opponent_rearguard: bool,
+    /// Roll his leaders' personalities
+    #[arg(long, help_heading = OPPONENT)]
+    pub(super) opponent_personalities: bool,
+    /// How his general spends the night before
+    #[arg(long, value_name = "A", help_heading = OPPONENT)]
+    pub(super) opponent_activity: Option<String>,
+    /// Works that he buys; repeatable
+    #[arg(long, value_name = "W=N", help_heading = OPPONENT)]
+    pub(super) opponent_fieldworks: Vec<String>,
+}
+
+/// One side's share of the arguments.
+pub(super) struct SideArguments<'a> {
+    /// What its flags begin with.
+    pub(super) dashes: &'static str,
+    pub(super) army: Option<&'a str>,
+    pub(super) points: i32,
+    pub(super) pool: Option<&'a str>,
+    pub(super) effects: &'a [String],
+    pub(super) general: &'a str,
+    pub(super) objective: Option<&'a str>,
+    pub(super) has_vanguard: bool,
+    pub(super) has_rearguard: bool,
+    pub(super) has_personalities: bool,
+    pub(super) activity: Option<&'a str>,
+    pub(super) fieldworks: &'a [String],
+}
+
+impl Arguments {
+    pub(super) fn sides(&self) -> [SideArguments<'_>; 2] {
+        let own = SideArguments {
+            dashes: "--",
+            army: self.army.as_deref(),
+            points: self.points,
+            pool: self.pool.as_deref(),
+            effects: &self.effect,
+            general: &self.general,
+            objective: self.objective.as_deref(),
+            has_vanguard: self.vanguard,
+            has_rearguard: self.rearguard,
+            has_personalities: self.personalities,
+            activity: self.activity.as_deref(),
+            fieldworks: &self.fieldworks,
+        };
+        let other = SideArguments {
+            dashes: "--opponent-",
+            army: self.opponent_army.as_deref(),
+            points: self.opponent_points.unwrap_or(self.points),
+            pool: self.opponent_pool.as_deref(),
+            effects: &self.opponent_effect,
+            general: &self.opponent_general,
+            objective: self.opponent_objective.as_deref(),
+            has_vanguard: self.opponent_vanguard,
+            has_rearguard: self.opponent_rearguard,
+            has_personalities: self.opponent_personalities,
+            activity: self.opponent_activity.as_deref(),
+            fieldworks: &self.opponent_fieldworks,
+        };
+        [own, other]
+    }
+}

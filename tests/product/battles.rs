@@ -1,0 +1,119 @@
+//! Whole battles, the prices that they measure, and the studies that are too long to play here.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::support::{Desk, ROOT, find, number};
+
+fn in_repository(path: &str) -> String {
+    std::fs::read_to_string(Path::new(ROOT).join(path)).unwrap()
+}
+
+fn checksum(text: &str) -> String {
+    format!("{:08x}", crc32fast::hash(text.as_bytes()))
+}
+
+fn estimate(line: &str, metric: &str) -> f64 {
+    number(&find(&Desk::new().rows(line), metric)["estimate"])
+}
+
+const PRICES: &str = "src/rules/data/prices-measured.toml";
+
+#[test]
+fn the_golden_hash_is_the_one_that_the_prices_were_measured_under() {
+    for threads in [1, 3] {
+        let lines = in_repository("tests/golden-battles.txt");
+        let results: String =
+            lines.lines().map(|line| Desk::new().run(&format!("{line} --threads {threads}"))).collect();
+        let stamp = format!("# Golden hash: {}", checksum(&results));
+        assert!(
+            in_repository(PRICES).contains(&stamp),
+            "battles have changed ({stamp}); run scripts/measure_battles.py prices"
+        );
+    }
+}
+
+#[test]
+fn the_battle_studies_are_fresh() {
+    for study in
+        std::fs::read_dir(Path::new(ROOT).join("experiments/battles")).unwrap().map(|file| file.unwrap().path())
+    {
+        let name = study.file_stem().unwrap().display();
+        let made_from = in_repository(PRICES) + &std::fs::read_to_string(&study).unwrap();
+        let stamp = in_repository(&format!("reports/battles/{name}.checksum"));
+        assert_eq!(stamp.trim(), checksum(&made_from), "run scripts/measure_battles.py studies {name}");
+    }
+}
+
+#[test]
+fn a_small_fresh_run_agrees_with_the_measured_prices() {
+    let (rows, listed) =
+        (Desk::new().rows("prices --trials 3000 --seed 99"), in_repository(PRICES).parse::<toml::Table>().unwrap());
+    for key in ["attacker_role", "absence"] {
+        let fresh =
+            rows.iter().find(|row| row["outcome"] == key && row["general"] == "all" && row["army"] == "all").unwrap();
+        let value: f64 = listed["prices"][key]["value"].clone().try_into().unwrap();
+        let reach = number(&fresh["ci_high"]) - number(&fresh["estimate"]);
+        assert!(
+            (number(&fresh["estimate"]) - value).abs() < 1.5 * reach,
+            "{key} is listed as {value}, but a fresh run gives {fresh}"
+        );
+    }
+}
+
+#[test]
+fn mirror_matches_are_even_and_more_points_win_more_often() {
+    let even = estimate("battle any mirror --points 1000 --role alternate --trials 2600", "win_rate");
+    assert!((even - 0.5).abs() < 0.03, "{even}");
+    let richer =
+        estimate("battle any mirror --points 1500 --opponent-points 1000 --role alternate --trials 520", "win_rate");
+    assert!(richer > 0.56, "{richer}");
+}
+
+#[test]
+fn a_price_set_outright_wins_over_either_list() {
+    let desk = Desk::new();
+    let guessed =
+        desk.run("rules prices --set prices.wall=7 --set rulings.price_list=guessed").parse::<toml::Table>().unwrap();
+    assert_eq!(guessed["prices"]["wall"]["value"].as_integer(), Some(7));
+    assert_eq!(guessed["prices"]["attacker_role"]["value"].as_integer(), Some(-100));
+    let said =
+        desk.run("pregame chaos empire --trials 10 --set prices.wall=7 --set length.target=12").replace('\n', " ");
+    assert!(said.contains("set these prices: wall") && said.contains("measured under other rules"), "{said}");
+}
+
+#[test]
+fn one_battle_is_told_drawn_and_logged_and_many_are_recorded() {
+    let desk = Desk::new();
+    let story = desk.run("roll battle chaos dwarfs --points 1000 --seed 4 --chart maps.svg --log log.json");
+    assert!(story.contains("Turn 1, ") && desk.read("maps.svg").contains("Deployment"));
+    let log: Value = serde_json::from_str(&desk.read("log.json")).unwrap();
+    assert_eq!((&log["format_version"], &log["frames"][0]["phase"]), (&1.into(), &"deployment".into()));
+
+    desk.run("battle chaos dwarfs --points 1000 --seed 4 --trials 5 --records rows.csv");
+    let records = desk.read("rows.csv");
+    let table: Vec<Vec<&str>> = records.lines().map(|line| line.split(',').collect()).collect();
+    assert_eq!(table.len(), 6);
+    // The battle that is told is the first of those that are counted.
+    let column = table[0].iter().position(|name| *name == "casualty_vp").unwrap();
+    assert_eq!(table[1][column].parse::<f64>().unwrap(), number(&log["result"]["casualty_vp"][0]));
+}
+
+#[test]
+fn a_list_that_breaks_its_allowances_is_told_so() {
+    let desk = Desk::new();
+    desk.write("list.txt", "Empire\n1 General\n12 Knights\n3 Wizard\n");
+    desk.warns("army list.txt", &["Halberdiers, under the minimum of 2", "3 Wizard, over the maximum of 1"]);
+}
+
+#[test]
+fn bad_battles_are_refused_with_the_fix() {
+    let desk = Desk::new();
+    desk.refuses("battle chaos empire --effect losses", &["losses=5"]);
+    desk.refuses("battle chaos empire --objective capture", &["--scenario generator"]);
+    desk.refuses("battle chaos empire --general standrad", &["standard"]);
+    desk.refuses("battle chaos empire --records rows.txt", &[".parquet"]);
+    desk.write("table.toml", "[[terrain]]\nground = \"woods\"\ncentre = [40, 40]\nsize = [20, 20]\n");
+    desk.refuses("battle chaos empire --table table.toml", &["objective = true"]);
+}
