@@ -61,7 +61,7 @@ def race(name: str) -> None:
 
 def race_balance() -> None:
     [peer] = ask_peers("balance_peer.py", OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-    ours = best_of_three("balance --price-draws 0 --threads 1 --format json")
+    ours = best_of_three("balance --price-draws 0 --threads 1 --format json --set rulings.price_list=guessed")
     check("balance", ours.estimate("spread", ""), peer, 0.01)
     print(
         f"\nbalance, one thread: {ours.seconds * 1e3:.0f} ms against SciPy's {peer['seconds'] * 1e3:.0f} ms, "

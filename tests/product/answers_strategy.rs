@@ -8,7 +8,15 @@ mod tuning;
 
 use figures::*;
 
-use crate::support::{Desk, find, gives, gives_within, number, text};
+use crate::support::{Desk, find, number, text};
+
+fn gives(line: &str, figures: &[(&str, f64)]) {
+    gives_within(1e-8, line, figures);
+}
+
+fn gives_within(tolerance: f64, line: &str, figures: &[(&str, f64)]) {
+    Desk::with_guessed_prices().gives_within(tolerance, line, figures);
+}
 
 #[test]
 fn contests() {
@@ -33,7 +41,7 @@ fn contests() {
 #[test]
 fn game_length() {
     gives_within(1e-6, "length", &[("mean_turns", MEAN_TURNS), ("turns:4", 35. / 1296.)]);
-    let rows = Desk::new().rows("length");
+    let rows = Desk::with_guessed_prices().rows("length");
     let usual = number(&find(&rows, "turns:6")["exact"]) + number(&find(&rows, "turns:7")["exact"]);
     assert!((usual - SIX_OR_SEVEN_TURNS).abs() < 1e-6);
 }
@@ -75,7 +83,7 @@ fn pregame() {
 
 #[test]
 fn the_procedures_two_engines_agree_on_every_row() {
-    let desk = Desk::new();
+    let desk = Desk::with_guessed_prices();
     desk.write("horde.txt", "Empire\n70 Halberdiers\n3 Knights\nGeneral\nHero");
     let cases = [
         "chaos empire --pool scouts=10 --opponent-pool comms=10",
@@ -111,7 +119,7 @@ fn a_race_with_a_list_but_no_row_plays_with_no_modifiers() {
     let line = "pregame araby empire --set rulings.edition=revolution";
     gives(line, &[("role:attacker", 0.5)]);
     for line in [line, &line.replace("pregame", "solve")] {
-        assert!(Desk::new().run(line).contains("gives Araby no racial modifiers"), "{line}");
+        assert!(Desk::with_guessed_prices().run(line).contains("gives Araby no racial modifiers"), "{line}");
     }
 }
 
@@ -162,7 +170,7 @@ fn equilibria() {
 
 #[test]
 fn an_equilibrium_replayed_through_the_simulator_gives_its_value() {
-    let desk = Desk::new();
+    let desk = Desk::with_guessed_prices();
     let rows = desk.rows("solve chaos empire");
     let mix = |metric: &'static str| rows.iter().filter(move |row| row["metric"] == metric);
     let (mut value, mut reach) = (0.0, 0.0);
@@ -194,7 +202,7 @@ fn the_flip_price_is_where_the_leader_stops_leading() {
 
 #[test]
 fn a_focus_makes_the_sentence_about_one_race() {
-    let desk = Desk::new();
+    let desk = Desk::with_guessed_prices();
     let said = desk.run("balance --price-draws 0 --focus bretonnia").replace('\n', " ");
     assert!(said.starts_with("Bretonnia wins ") && said.contains(" of 13 races."), "{said}");
     let said = desk.run("balance --price-draws 2 --focus daemons").replace('\n', " ");

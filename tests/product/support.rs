@@ -7,19 +7,28 @@ pub const BINARY: &str = env!("CARGO_BIN_EXE_warodds");
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 /// A scratch folder that starts with a copy of `tests/stored`.
-pub struct Desk(tempfile::TempDir);
+pub struct Desk {
+    folder: tempfile::TempDir,
+    /// Added to every command.
+    flags: &'static [&'static str],
+}
 
 impl Desk {
     pub fn new() -> Self {
-        let desk = Self(tempfile::tempdir().unwrap());
+        let desk = Self { folder: tempfile::tempdir().unwrap(), flags: &[] };
         for file in std::fs::read_dir(Path::new(ROOT).join("tests/stored")).unwrap().map(Result::unwrap) {
-            std::fs::copy(file.path(), desk.0.path().join(file.file_name())).unwrap();
+            std::fs::copy(file.path(), desk.folder.path().join(file.file_name())).unwrap();
         }
         desk
     }
 
+    /// For figures that were worked out at the guessed prices, which never change.
+    pub fn with_guessed_prices() -> Self {
+        Self { flags: &["--set", "rulings.price_list=guessed"], ..Self::new() }
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
@@ -36,7 +45,12 @@ impl Desk {
     }
 
     pub fn output(&self, line: &str) -> Output {
-        Command::new(BINARY).args(shlex::split(line).unwrap()).current_dir(self.0.path()).output().unwrap()
+        Command::new(BINARY)
+            .args(shlex::split(line).unwrap())
+            .args(self.flags)
+            .current_dir(self.folder.path())
+            .output()
+            .unwrap()
     }
 
     pub fn run(&self, line: &str) -> String {

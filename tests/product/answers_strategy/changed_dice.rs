@@ -1,7 +1,8 @@
 //! Dice that house rules change, against icepool.
 
 use super::figures::*;
-use crate::support::{Desk, find, gives, number};
+use super::gives;
+use crate::support::{Desk, find, number};
 
 #[test]
 fn contests_follow_the_die() {
@@ -50,7 +51,7 @@ fn the_other_dice_change_too() {
 
 #[test]
 fn a_better_die_parts_twins() {
-    let rows = Desk::new().rows("balance --price-draws 0 --set races.daemons.die.reroll=1");
+    let rows = Desk::with_guessed_prices().rows("balance --price-draws 0 --set races.daemons.die.reroll=1");
     assert!(number(&find(&rows, "advantage race=daemons opponent=chaos")["exact"]) > 20.0);
 }
 
@@ -67,7 +68,7 @@ fn a_winner_who_chooses_defends_after_a_narrow_win() {
 
 #[test]
 fn a_die_that_cannot_work_is_refused() {
-    let desk = Desk::new();
+    let desk = Desk::with_guessed_prices();
     let cases = [
         ("strategy.die.explode=1", "never stop"),
         ("strategy.die.sides=3", "never succeeds"),

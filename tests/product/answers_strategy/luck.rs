@@ -1,7 +1,8 @@
 //! Runs of wins, and a club's results held against the odds.
 
 use super::figures::*;
-use crate::support::{Desk, gives};
+use super::gives;
+use crate::support::Desk;
 
 #[test]
 fn a_run_of_games() {
@@ -13,7 +14,7 @@ fn a_run_of_games() {
 }
 
 fn club(rows: &str) -> Desk {
-    let desk = Desk::new();
+    let desk = Desk::with_guessed_prices();
     desk.write("club.csv", format!("race,opponent,result,strategy,pool,opponent_pool\n{rows}"));
     desk
 }
@@ -60,7 +61,7 @@ fn a_run_that_stands_out_alone_is_ordinary_among_many_races() {
 
 #[test]
 fn files_are_read_as_spreadsheets_save_them() {
-    let desk = Desk::new();
+    let desk = Desk::with_guessed_prices();
     let tabbed = "Date\tRace\tOpponent\tResult\r\n1 May\tChaos\tThe Empire\tWIN\r\n";
     let files: [Vec<u8>; 4] = [
         "\u{feff}sep=;\r\nRace;Opponent;Result;Notes\r\n\"Chaos\"; Empire ;w;\"close, long\"\r\n;;;\r\n".into(),
@@ -80,5 +81,5 @@ fn a_bad_row_is_refused_with_its_line() {
     club("chaos,empire,maybe").refuses("luck club.csv", &["line 2", "won, lost or tied"]);
     club("chaos,empire,won,attack,11").refuses("luck club.csv", &["line 2", "limit of 10"]);
     club("").refuses("luck club.csv", &["no games"]);
-    Desk::new().refuses("luck army.csv", &["column"]);
+    Desk::with_guessed_prices().refuses("luck army.csv", &["column"]);
 }

@@ -1,11 +1,12 @@
 //! How the pool is spent: under a cap, at best, or alike by everyone.
 
 use super::figures::*;
-use crate::support::{Desk, find, gives_within, number, text};
+use super::gives_within;
+use crate::support::{Desk, find, number, text};
 
 #[test]
 fn a_cap_holds_everywhere() {
-    let desk = Desk::new();
+    let desk = Desk::with_guessed_prices();
     gives_within(1e-3, "solve chaos empire --set strategy.cap=4", &[("advantage", SOLVED_WITH_CAP_OF_4)]);
     // Seven strategies hold only seven dice of the ten.
     gives_within(0., "solve chaos empire --set strategy.cap=1", &[("allocation:1,1,1,1,1,1,1", 1.)]);
@@ -17,7 +18,9 @@ fn a_cap_holds_everywhere() {
 #[test]
 fn the_best_mixes_played_out_give_the_value_of_the_game() {
     gives_within(0.01, "pregame chaos empire --pool best --opponent-pool best", &[("advantage", SOLVED)]);
-    assert!(Desk::new().run("roll pregame chaos empire --pool best --seed 1").contains("from the best mix"));
+    assert!(
+        Desk::with_guessed_prices().run("roll pregame chaos empire --pool best --seed 1").contains("from the best mix")
+    );
 }
 
 #[test]
@@ -31,7 +34,7 @@ fn races_can_all_spend_one_pool() {
 
 #[test]
 fn the_best_place_for_another_die_is_never_called_worthless() {
-    let desk = Desk::new();
+    let desk = Desk::with_guessed_prices();
     let mut unbought = 0;
     for sides in ["dwarfs orcs", "empire chaos", "kislev orcs", "orcs dwarfs", "skaven chaos", "bretonnia empire"] {
         let line = format!("solve {sides} --opponent-pool attack=10");
@@ -51,7 +54,8 @@ fn the_best_place_for_another_die_is_never_called_worthless() {
 
 #[test]
 fn answers_say_when_they_lean_on_a_row_that_is_not_printed() {
-    let says = |line: &str| Desk::new().run(line).replace('\n', " ").contains("the article does not cover");
+    let says =
+        |line: &str| Desk::with_guessed_prices().run(line).replace('\n', " ").contains("the article does not cover");
     for line in ["solve chaos empire", "balance --price-draws 0", "pregame chaos empire --pool attack=10"] {
         assert!(says(line), "{line}");
         assert!(!says(&format!("{line} --set 'consequences.attack.5+=[{{effect=\"losses\",need=4}}]'")), "{line}");

@@ -25,7 +25,7 @@ fn spread(rows: &[Value], when: &str) -> f64 {
 
 #[test]
 fn eight_moves_nearly_halve_the_spread_and_keep_each_race_itself() {
-    let desk = Desk::new();
+    let desk = Desk::with_guessed_prices();
     let rows = desk.rows("tune --save tuned.toml");
     assert!(spread(&rows, "after") <= 0.55 * spread(&rows, "before"));
     let (before, after) = (races(&desk, ""), races(&desk, "--rules tuned.toml"));
@@ -44,7 +44,7 @@ fn eight_moves_nearly_halve_the_spread_and_keep_each_race_itself() {
 
 #[test]
 fn locks_and_bounds_hold() {
-    let desk = Desk::new();
+    let desk = Desk::with_guessed_prices();
     desk.run(
         "tune --moves 5 --price-draws 0 --lock daemons --least chaos.attack=2 --most orcs.attack=1 \
         --least kislev.comms=1 --save tuned.toml",
@@ -56,7 +56,7 @@ fn locks_and_bounds_hold() {
 
 #[test]
 fn bounds_that_cannot_be_met_are_refused_with_the_reason() {
-    let desk = Desk::new();
+    let desk = Desk::with_guessed_prices();
     let cases = [
         ("--least chaos.attack=3 --most chaos.attack=2", "cannot have at most 2"),
         ("--least orcs.comms=2 --least orcs.scouts=2", "3 in all"),
@@ -74,7 +74,7 @@ fn bounds_that_cannot_be_met_are_refused_with_the_reason() {
 
 #[test]
 fn within_stops_at_the_fewest_moves() {
-    let desk = Desk::new();
+    let desk = Desk::with_guessed_prices();
     let rows = desk.rows("tune --price-draws 0 --within 45");
     assert!(spread(&rows, "after") <= 45.0);
     let one_fewer = desk.rows(&format!("tune --price-draws 0 --moves {}", moves(&rows) - 1));
@@ -85,7 +85,7 @@ fn within_stops_at_the_fewest_moves() {
 
 #[test]
 fn the_saved_file_stands_alone() {
-    let desk = Desk::new();
+    let desk = Desk::with_guessed_prices();
     let house_rules = "prices.wall = 30
         [races]
         Estalia = { comms = 2, scouts = 1, die = { reroll = 1 } }
