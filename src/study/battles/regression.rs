@@ -67,11 +67,11 @@ impl Regression {
     }
 }
 
-/// A logistic curve of scale s has the slope 1 / 4s at its middle. Over leads of a mean square v, a straight line
-/// through it is flatter by about the factor 1 / sqrt(1 + v / 2s²), which this undoes.
+/// The scale of the logistic curve that meets the straight line of this slope at a typical lead.
 fn logistic_scale(slope: f64, mean_square: f64) -> f64 {
-    let uncorrected = 0.25 / slope;
-    (uncorrected * uncorrected - mean_square / 2.0).max(uncorrected * uncorrected / 4.0).sqrt()
+    let typical_lead = mean_square.sqrt();
+    let share_won = (0.5 + slope * typical_lead).min(0.999);
+    typical_lead / libm::log(share_won / (1.0 - share_won))
 }
 
 /// Gauss and Jordan's method in place. A matrix of sums of squares needs no exchange of rows.
