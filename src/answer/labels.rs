@@ -116,6 +116,8 @@ pub fn setting(key: &str, value: &str) -> String {
         _ if value.parse::<f64>().is_ok() => format!("with {label} at {value}"),
         (_, Ok(true)) => format!("with {label}"),
         (_, Ok(false)) => format!("without {label}"),
+        ("ground", _) if value == "open" => "in the open".into(),
+        ("weather", _) if value == "clear" => "in clear weather".into(),
         ("opponent", _) => format!("against {said}"),
         _ if key.contains(['.', '_']) || value == "none" => format!("with {label} as “{said}”"),
         _ => format!("for {said}"),

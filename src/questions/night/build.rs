@@ -290,7 +290,7 @@ impl Project {
         if let Some(price) = self.prices[0].filter(|&price| price > 0.0) {
             let per_point =
                 answer.single("swing_per_point", swing.map(|swing| swing / price).with_kind(FigureKind::Number));
-            answer.headline("swing a point", "what each point of its price returns in one charge", per_point);
+            answer.headline("swing a point", "one charge's return on each point spent", per_point);
         }
         if self.building.is_none() {
             let mut panel =

@@ -120,8 +120,15 @@ impl Question for Objectives {
             if odds.values(ObjectiveLead).len() == 1 {
                 answer.note("Nobody holds an objective, so no dice are rolled. Try --hold near --opponent-hold mid.");
             }
+            let [own, other] = scores.each_ref().map(|score| words::list(score.holds.iter().map(|held| held.id())));
+            let holding = match (own.is_empty(), other.is_empty()) {
+                (true, true) => String::new(),
+                (false, true) => format!("holding {own}, "),
+                (true, false) => format!("with the opponent holding {other}, "),
+                (false, false) => format!("holding {own} against {other}, "),
+            };
             answer.conclude(format!(
-                "You win {} of these games, and {} are massacres in your favour. Your average lead is {mean} VP.",
+                "{holding}you win {} of games, and {} are massacres in your favour. Your average lead is {mean} VP.",
                 results[0], grades[0].1
             ))
         })

@@ -75,26 +75,27 @@ fn blocks<'a>(report: &'a Report, sections: &'a [Shown]) -> Vec<Block<'a>> {
     if report.title.is_some() || report.verdict.is_some() || sections.len() > 1 {
         blocks.push(Block::new(|canvas| opening(canvas, report)));
     }
-    // The first answer follows at once, with its chart. The others are told here too, in case theirs do not fit.
-    let all_charts = sections.iter().map(section_blocks).collect_vec();
-    let height: f64 = blocks.iter().chain(all_charts.iter().flatten()).map(|block| block.height).sum();
-    let mut all_charts = all_charts.into_iter();
-    let mut first = all_charts.next().unwrap_or_default();
-    if height > ROOM && sections.len() > 1 {
-        let findings = other_findings(&sections[1..]);
-        let needed: f64 = blocks.iter().chain(&first).chain(&findings).map(|block| block.height).sum();
-        // Every answer comes before any chart, unless the first chart leaves room for them all.
-        if needed > ROOM {
-            blocks.extend(finding_blocks(sections));
-        } else {
-            first.extend(findings);
+    let after_opening = blocks.len();
+    for (index, shown) in sections.iter().enumerate() {
+        blocks.extend(section_blocks(shown));
+        let tables = report.sections[0].assumptions.racial_tables.iter().filter(|_| index == 0);
+        blocks.extend(tables.flat_map(|table| panel_blocks(table, &[])));
+    }
+    // The first picture gives every answer: as many as fit with their charts, and then the rest in a sentence each.
+    let height = |blocks: &[Block]| blocks.iter().map(|block| block.height).sum::<f64>();
+    let within_room =
+        (after_opening + 1..=blocks.len()).take_while(|&cut| height(&blocks[..cut]) <= ROOM).collect_vec();
+    for cut in within_room.into_iter().rev() {
+        let told = blocks[..cut].iter().filter(|block| block.leads).count();
+        let rest = other_findings(&sections[told..]);
+        if !blocks[cut - 1].leads && height(&blocks[..cut]) + height(&rest) <= ROOM {
+            blocks.splice(cut..cut, rest);
+            return blocks;
         }
     }
-    blocks.extend(first);
-    for table in &report.sections[0].assumptions.racial_tables {
-        blocks.extend(panel_blocks(table, &[]));
+    if after_opening > 0 {
+        blocks.splice(after_opening..after_opening, finding_blocks(sections));
     }
-    blocks.extend(all_charts.flatten());
     blocks
 }
 
@@ -112,13 +113,16 @@ fn other_findings<'a>(sections: &'a [Shown]) -> Vec<Block<'a>> {
         canvas.rule();
         canvas.paragraph("Also found", Font::HEADING);
     });
-    std::iter::once(heading).chain(finding_blocks(sections)).collect()
+    (!sections.is_empty()).then_some(heading).into_iter().chain(finding_blocks(sections)).collect()
 }
 
 fn finding_blocks<'a>(sections: &'a [Shown]) -> impl Iterator<Item = Block<'a>> {
     sections.iter().take(MOST_FINDINGS).map(|shown| {
         Block::new(|canvas| {
             canvas.skip(6.0);
+            if let Some(headline) = &shown.section.voice.headline {
+                canvas.lines_of(headline, Font::HEADING, 3);
+            }
             canvas.paragraph(&format!("• {}", shown.story.sentences().0), Font::BODY);
         })
     })

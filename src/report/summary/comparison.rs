@@ -89,7 +89,8 @@ impl<'a> Compared<'a> {
         format!(
             "{opening} {} {} from “{}”{}.",
             if self.cases.keys.is_empty() { "That is a change of" } else { "That is the largest change in any case," },
-            words::rolled(&largest.change),
+            // To a player, "pts" are what an army costs.
+            words::rolled(&largest.change).replace(" pts", " percentage points"),
             self.cases.variants[0],
             if still.is_empty() { String::new() } else { format!("; unmoved: {}", words::short_list(still, 4)) }
         )

@@ -21,9 +21,10 @@ pub fn sweep(cases: &Cases, story: &mut Story) {
         ties => format!("{} (and {})", points[0], words::count(ties as i64 - 1, "other case")),
     };
 
+    let keys = words::list(cases.keys.iter().map(|key| labels::key(key)));
+
     story.finding = if !is_real(high.minus(low)) {
         let noise = if high.exact.is_some() { "" } else { ", within the noise of the dice" };
-        let keys = words::list(cases.keys.iter().map(|key| labels::key(key)));
         format!("{phrase} stays at {high} in every case{noise}. Changing {keys} does not move it.")
     } else if cases.keys.len() == 1 && is_numeric(&values) && is_steady {
         let verb = if main(last).best() > main(first).best() { "rises" } else { "falls" };
@@ -33,7 +34,9 @@ pub fn sweep(cases: &Cases, story: &mut Story) {
     } else {
         let (least, most) = (among(&lowest), among(&highest));
         words::brief_enough(format!("{phrase} runs from {low} {least} to {high} {most}."), || {
-            format!("{phrase} runs from {low} to {high}. It is lowest {least}, and highest {most}.")
+            let range = format!("{phrase} runs from {low} to {high}");
+            let opening = words::brief_enough(format!("{range}, depending on {keys}."), || format!("{range}."));
+            format!("{opening} It is lowest {least}, and highest {most}.")
         })
     };
 }
