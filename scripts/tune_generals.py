@@ -13,10 +13,10 @@ import argparse
 import json
 import subprocess
 import tempfile
+import tomllib
 from pathlib import Path
 
 import cma
-import tomllib
 
 ROOT = Path(__file__).resolve().parent.parent
 WEIGHTS = ROOT / "src/generals/weights.toml"

@@ -199,7 +199,7 @@ impl Library<'_> {
             size: Some(points),
             ..List::default()
         };
-        self.resolve(&list, None).map_err(|error: Error| error.at(&format!("the built-in list of {race}")))
+        self.resolve(&list, None).map_err(|error: Error| error.at(format!("the built-in list of {race}")))
     }
 }
 

@@ -65,10 +65,10 @@ pub(super) struct Game<'a, 'g> {
 }
 
 /// Plays a whole battle. Returns the field as it ends, the result, and a log if one was asked for.
-pub fn play<'a, 'g>(
+pub fn play<'a>(
     terms: &'a Terms,
     deal: Deal,
-    generals: [&'g mut dyn General; 2],
+    generals: [&mut dyn General; 2],
     is_logged: bool,
 ) -> (Field<'a>, Outcome, Option<BattleLog>) {
     let table = match &terms.table {
@@ -78,7 +78,8 @@ pub fn play<'a, 'g>(
         TableSource::Club(plan) => plan.lay_out(&terms.rules),
     };
     let (field, dice) = (Field::new(terms, table), Dice::new(deal.seed, deal.number));
-    let mut game = Game { field, dice, generals, recorder: is_logged.then(Recorder::default) };
+    let [first, second] = generals;
+    let mut game = Game { field, dice, generals: [first, second], recorder: is_logged.then(Recorder::default) };
     game.set_up(deal);
     game.end_phase(Phase::Deployment);
     game.check_for_break();
@@ -92,13 +93,15 @@ pub fn play<'a, 'g>(
 }
 
 /// Plays on from the start of a Command phase for some players' turns, with other dice. For a general who looks ahead.
-pub fn play_ahead<'a, 'g>(
+pub fn play_ahead<'a>(
     field: &Field<'a>,
-    generals: [&'g mut dyn General; 2],
+    generals: [&mut dyn General; 2],
     (seed, number): (u64, u64),
     turns: u32,
 ) -> Field<'a> {
-    let mut game = Game { field: field.clone(), dice: Dice::new(seed, number), generals, recorder: None };
+    let [first, second] = generals;
+    let mut game =
+        Game { field: field.clone(), dice: Dice::new(seed, number), generals: [first, second], recorder: None };
     for turn in 0..turns {
         if game.field.is_over {
             break;
@@ -127,8 +130,8 @@ impl Game<'_, '_> {
 
     /// The active player's three phases and the end of his turn. An army that breaks ends the game at once.
     pub fn finish_turn(&mut self) {
-        let phases: [(Phase, fn(&mut Self)); 3] = [
-            (Phase::Command, Self::command_phase),
+        let phases = [
+            (Phase::Command, Self::command_phase as fn(&mut Self)),
             (Phase::Shooting, Self::shooting_phase),
             (Phase::Combat, Self::combat_phase),
         ];

@@ -44,6 +44,7 @@ pub enum TableSource {
 
 /// How a battle's roles and conditions come about.
 #[derive(Clone)]
+#[allow(clippy::large_enum_variant, reason = "there is one for a whole run of battles")]
 pub enum Opening {
     /// Each battle is dealt its roles, and no Strategy Dice are rolled.
     DealtRoles,

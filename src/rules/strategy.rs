@@ -37,6 +37,7 @@ pub const RANGES: &[Declared] = &[
     ("objectives", "near mid far", AMOUNT),
     ("objectives", "reduced_share broken_share", SHARE),
     ("victory", "minor major massacre", AMOUNT),
+    ("victory", "win_rate_scale", 1..=1_000_000),
     ("standard_army", "units general heroes wizards items scrolls", AMOUNT),
     ("weights", "*", SIGNED),
     ("prices", "*", SIGNED),

@@ -77,12 +77,13 @@ impl Game<'_, '_> {
         let mut attacker = Side::First;
         for (which, contest) in Strategy::ALL.into_iter().zip(contests) {
             let mut margin = contest.margin(&mut self.dice.setup);
-            while which == Strategy::Attack {
-                if let Some(side) = pregame.attacker(margin, &mut self.dice.setup) {
-                    attacker = side;
-                    break;
-                }
-                margin = contest.margin(&mut self.dice.setup);
+            if which == Strategy::Attack {
+                attacker = loop {
+                    match pregame.attacker(margin, &mut self.dice.setup) {
+                        Some(side) => break side,
+                        None => margin = contest.margin(&mut self.dice.setup),
+                    }
+                };
             }
             self.note(|_| Event {
                 side: Side::ahead_by(margin).map(|side| side as usize),

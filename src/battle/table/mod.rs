@@ -245,7 +245,8 @@ impl<'a> Table<'a> {
         among.those(|index| {
             let piece = &self.pieces[index];
             let overlaps = piece.shape.is_near(rect.centre, radius) && piece.shape.overlaps(rect);
-            overlaps && (piece.replaced_by.is_empty() || self.is_astride(index, rect))
+            let is_on_replacement = || { piece.replaced_by }.any(|other| self.pieces[other].shape.overlaps(rect));
+            overlaps && (!is_on_replacement() || self.is_astride(index, rect))
         })
     }
 

@@ -20,6 +20,7 @@ pub struct Habits {
 }
 
 /// What some units would do with an order.
+#[allow(clippy::large_enum_variant, reason = "a turn allocates nothing for its plans")]
 pub enum Plan {
     Move {
         gain: f32,

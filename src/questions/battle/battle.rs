@@ -2,7 +2,7 @@ use itertools::Itertools;
 
 use super::series::Arguments;
 use super::{TOPIC, records};
-use crate::answer::{Answer, Mark, Panel, for_side, words};
+use crate::answer::{Answer, Axis, Mark, Panel, for_side, words};
 use crate::chance::{Figure, FigureKind};
 use crate::error::Result;
 use crate::game::strategy::objectives::{Grade, Objective};
@@ -75,6 +75,7 @@ impl Results {
         let own = words::possessive(&self.names[Side::First]);
         let rate = self.answer.single("win_rate", win_rate(self.tally.score));
         let lead = self.answer.single("mean_lead", self.tally.lead.mean().with_kind(FigureKind::Signed));
+        self.answer.main_axis = Axis::WIN_RATE;
         self.answer.headline("games won", format!("{own} share of games won, draws counting half,"), rate);
         self.answer.headline("lead in VP", format!("{own} average lead in VP"), lead);
         self.answer

@@ -192,7 +192,7 @@ impl BattleRecord {
             turns: outcome.turns,
             first_combat_turn: field.first_combat_turn,
             broke: outcome.sides.map(|side| side.is_broken),
-            units_lost: Side::BOTH.map(|side| field.units_with(side, Status::Destroyed).len() as usize),
+            units_lost: Side::BOTH.map(|side| field.units_with(side, Status::Destroyed).len()),
             casualty_points: outcome.sides.map(|side| side.casualty_points),
             objective_points: outcome.sides.map(|side| side.objective_points),
         }

@@ -36,6 +36,11 @@ fn play(rules: &Rules, strategy: Strategy, margin: i32, attacker: Side) -> (f64,
     (worth, effects, dice)
 }
 
+/// The figures below were worked out at these prices.
+fn guessed_prices() -> Rules {
+    Rules::standard().set("rulings.price_list", "guessed").unwrap()
+}
+
 #[test]
 fn each_consequence_row() {
     let hero = 80.0 * MISSED;
@@ -69,7 +74,7 @@ fn each_consequence_row() {
         (Leadership, 5, ATTACKING, 60.0, &[CommandReroll, CasualtyWaiver]),
     ];
     for (strategy, margin, attacker, worth, effects) in rows {
-        let found = play(&Rules::standard(), strategy, margin, attacker);
+        let found = play(&guessed_prices(), strategy, margin, attacker);
         let is_same = found.1.len() == effects.len() && effects.iter().all(|effect| found.1.contains(effect));
         assert!((found.0 - worth).abs() < 1e-3 && is_same, "{strategy:?} by {margin}: {} {:?}", found.0, found.1);
     }
@@ -90,7 +95,7 @@ fn each_unit_rolls_its_rows_number_for_losses() {
 #[test]
 fn with_no_item_the_owner_gives_up_his_cheapest_leader() {
     let (worth, effects, _) =
-        play(&Rules::standard().set("standard_army.items", "[]").unwrap(), Espionage, 1, ATTACKING);
+        play(&guessed_prices().set("standard_army.items", "[]").unwrap(), Espionage, 1, ATTACKING);
     assert!((worth - 45.0 * MISSED).abs() < 1e-3 && effects == [CharacterDelayed]);
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use crate::battle::log::{BattleLog, Corners, Event, EventKind, Frame, LoggedUnit, Point};
+use crate::battle::log::{BattleLog, Corners, Event, EventKind, Frame, LoggedPiece, LoggedUnit, Point};
 use crate::rules::Rules;
 
 /// In cm. Placing is allowed 0.05, and the log rounds.
@@ -90,20 +90,27 @@ fn check_places(log: &BattleLog, frame: &Frame) -> Result<(), String> {
     if let Some((id, _)) = frame.characters.iter().find(|(_, at)| !is_on_table(**at)) {
         return Err(format!("character {id} is off the table"));
     }
-    let is_on_road = |at: Point| {
-        log.table
-            .terrain
-            .iter()
-            .any(|piece| ["road", "bridge"].contains(&&*piece.ground) && is_inside(at, &piece.outline))
+    // A unit that is partly on a road or a work goes by the ground under its centre line.
+    let is_on_way_through = |id: usize| {
+        let is_way = |piece: &&LoggedPiece| {
+            !["woods", "town", "swamp", "lake", "building", "hill-above"].contains(&&*piece.ground)
+        };
+        let touches = |piece: &LoggedPiece| {
+            frame.stands[&id]
+                .iter()
+                .flatten()
+                .any(|&at| is_inside(at, &piece.outline) || to_outline(at, &piece.outline) < 2.5)
+        };
+        log.table.terrain.iter().filter(is_way).any(touches)
     };
-    for &(id, stand, at) in &stands {
+    for &(id, stand, _) in &stands {
         if !stand.iter().copied().all(is_on_table) {
             return Err(format!("unit {id} is off the table"));
         }
         for piece in log.table.terrain.iter().filter(|piece| is_barred(&log.units[id], &piece.ground)) {
             let is_well_inside =
                 |point: &Point| is_inside(*point, &piece.outline) && to_outline(*point, &piece.outline) > 0.25;
-            if stand.iter().any(is_well_inside) && !is_on_road(at) {
+            if stand.iter().any(is_well_inside) && !is_on_way_through(id) {
                 return Err(format!("unit {id}, {}, is in {}", log.units[id].name, piece.ground));
             }
         }
@@ -118,7 +125,10 @@ fn check_events(log: &BattleLog, rules: &Rules, before: &Frame, frame: &Frame) -
         if let (Some(from), Some(to), Some(&id), false) =
             (event.from, event.to, event.units.first(), event.kind == EventKind::Shot)
         {
-            let pace = f64::from(log.units[id].pace.unwrap_or(0));
+            let unit = &log.units[id];
+            // A Giant that runs wild may charge twice as far, and a flyer may home back 60 cm in any wind.
+            let pace = unit.pace.unwrap_or(0) * if has(unit, "is-giant") { 2 } else { 1 };
+            let pace = f64::from(if has(unit, "fly") { pace.max(60) } else { pace });
             let gone = distance(middle(&from), middle(&to));
             if matches!(event.kind, EventKind::Move | EventKind::Charge | EventKind::Evade) && gone > pace + TOLERANCE {
                 return Err(format!("unit {id} went {gone:.1} cm in a {:?}, at a pace of {pace}", event.kind));
@@ -171,6 +181,13 @@ fn check_order(
         return Ok(());
     };
     let gap = |stand: &Corners| if is_inside(at, stand) { 0.0 } else { to_outline(at, stand) };
+    // A character goes along with a unit that he has joined.
+    let has_moved_off = |(unit, stands): (&usize, &Vec<Corners>)| {
+        places.get(unit) != Some(stands) && stands.iter().any(|stand| gap(stand) < 1.0)
+    };
+    if before.stands.iter().any(has_moved_off) {
+        return Ok(());
+    }
     let nearest = stands.into_iter().flatten().map(gap).fold(f64::MAX, f64::min);
     if nearest > f64::from(range) + 2.5 {
         return Err(format!("{} {id} gave an order at {nearest:.1} cm", character.kind));
