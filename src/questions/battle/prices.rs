@@ -21,7 +21,7 @@ use crate::study::battles::prices::{MeasuredPrices, PriceStudy, house_rules};
 /// Fewer battles than this could not tell eleven prices apart at all.
 const FEWEST_BATTLES: u64 = 50;
 
-/// What each consequence of the Strategy Dice is worth, measured in battles
+/// What each consequence is worth, measured in battles
 #[derive(clap::Parser)]
 pub struct Prices {
     /// The general of both sides; repeatable [default: standard, bold and steady]

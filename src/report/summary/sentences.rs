@@ -25,7 +25,11 @@ pub fn sweep(cases: &Cases, story: &mut Story) {
 
     story.finding = if !is_real(high.minus(low)) {
         let noise = if high.exact.is_some() { "" } else { ", within the noise of the dice" };
-        format!("{phrase} stays at {high} in every case{noise}. Changing {keys} does not move it.")
+        let is_alone = cases.all.iter().filter(|case| !case.answer.headlines.is_empty()).count() == 1;
+        match is_alone {
+            true => format!("{phrase} is {high} in the only case that the rules allow."),
+            false => format!("{phrase} stays at {high} in every case{noise}. Changing {keys} does not move it."),
+        }
     } else if cases.keys.len() == 1 && is_numeric(&values) && is_steady {
         let verb = if main(last).best() > main(first).best() { "rises" } else { "falls" };
         let movement = format!("{phrase} {verb} from {} to {}", main(first), main(last));
