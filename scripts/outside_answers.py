@@ -76,7 +76,7 @@ def charge(charger: Unit, defender: Unit, rounds: int = 100, on_the_way: Die | N
     return float((Die([0]) if on_the_way is None else on_the_way).map(after).probability(1))
 
 
-def fights() -> dict[str, float]:
+def fights() -> dict[str, float | list[float]]:
     knights, plain = Unit(3, 3, 4), Unit(3, 3, 7)
     halberdiers, elves = Unit(3, 3, 6, pursues=False), Unit(3, 3, 6, pursues=False)
     cannon = Unit(1, 2, 7, stands=2, pursues=False, dies_if_beaten=True)

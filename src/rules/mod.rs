@@ -165,6 +165,7 @@ impl Rules {
         let changes: Vec<_> = changes.into_iter().collect();
         let lay_over = |mut tree: Tree| {
             overlay::apply(&mut tree, changes.clone())?;
+            prices::keep_older_prices_whole(&mut tree);
             races::fill_in(&mut tree);
             Self::from_tree(tree, Some(self))
         };

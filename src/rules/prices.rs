@@ -41,6 +41,33 @@ impl PriceSource {
     }
 }
 
+/// House rules from before the prices were measured may set part of a price in a way that fits only the rest of the
+/// guessed one. Such a price takes its other parts from that list, as it did then.
+pub(super) fn keep_older_prices_whole(tree: &mut Tree) {
+    const PARTS: [&str; 3] = ["low", "value", "high"];
+    let is_in_order = |price: &Value| {
+        let number = |part: &str| {
+            price.get(part).and_then(|value| value.as_float().or(value.as_integer().map(|whole| whole as f64)))
+        };
+        PARTS.map(number).is_sorted()
+    };
+    if tree["prices"].as_table().into_iter().flatten().all(|(_, price)| is_in_order(price)) {
+        return;
+    }
+    let prices = Arc::make_mut(&mut tree["prices"]).as_table_mut().into_iter().flatten();
+    for (key, price) in prices.filter(|(_, price)| !is_in_order(price)) {
+        let lists = PriceSource::ALL.map(|source| source.prices().get(key.as_str()));
+        let [Some(measured), Some(guessed)] = lists else { continue };
+        let mut older = price.clone();
+        for part in PARTS.into_iter().chain(["basis"]).filter(|&part| price.get(part) == measured.get(part)) {
+            older[part] = guessed[part].clone();
+        }
+        if is_in_order(&older) {
+            *price = older;
+        }
+    }
+}
+
 impl Rules {
     /// The tree with another list's prices, in place of all that were not set outright.
     pub(super) fn tree_priced_by(&self, source: PriceSource) -> Tree {

@@ -82,6 +82,7 @@ fn the_published_reports_are_fresh() {
     let studies: Vec<_> = std::fs::read_dir(root.join("experiments"))
         .unwrap()
         .map(|file| Path::new("experiments").join(file.unwrap().file_name()))
+        .filter(|study| study.extension().is_some())
         .collect();
     assert!(!studies.is_empty());
     let output = Command::new(BINARY)

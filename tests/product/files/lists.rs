@@ -15,8 +15,8 @@ fn desk_with(list: &str) -> Desk {
 fn reads(list: &str, points: i32, units: i32) {
     let desk = desk_with(list);
     // These scraps of lists are about reading, and need not be legal armies.
-let warnings = desk.warnings("army list");
-assert!(warnings.lines().all(|line| line.ends_with("for its size")), "{list}: {warnings}");
+    let warnings = desk.warnings("army list");
+    assert!(warnings.lines().all(|line| line.ends_with("for its size")), "{list}: {warnings}");
     let rows = desk.rows("army list");
     let found = ["points", "units"].map(|metric| crate::support::find(&rows, metric)["exact"].as_f64());
     assert_eq!(found, [Some(points.into()), Some(units.into())], "{list}");
