@@ -50,6 +50,12 @@ impl Rect {
         self.half.length()
     }
 
+    /// Half the size of the upright box that holds it.
+    #[inline]
+    pub fn extent(&self) -> Vec2 {
+        self.right().abs() * self.half.x + self.facing.abs() * self.half.y
+    }
+
     /// A point as so far to the right of the centre, and so far ahead of it.
     #[inline]
     pub fn local(&self, point: Vec2) -> Vec2 {

@@ -20,7 +20,7 @@ impl UnitId {
 
 /// It iterates from the lowest number up.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct UnitSet(pub(super) [u64; MOST_UNITS / 64]);
+pub struct UnitSet([u64; MOST_UNITS / 64]);
 
 impl UnitSet {
     pub const EMPTY: Self = Self([0; _]);
@@ -41,6 +41,11 @@ impl UnitSet {
     }
 
     #[inline]
+    pub fn toggle(&mut self, unit: UnitId) {
+        self.0[unit.index() / 64] ^= 1 << (unit.0 % 64);
+    }
+
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.0.iter().fold(0, |bits, word| bits | word) == 0
     }
@@ -57,18 +62,23 @@ impl UnitSet {
 
     #[inline]
     pub fn iter(&self) -> Units {
-        Units { words: self.0, bits: self.0[0], word: 0 }
+        Units { words: self.0, first: 0 }
     }
 
     /// Those that pass a test.
     #[inline]
-    pub fn those(mut self, mut test: impl FnMut(UnitId) -> bool) -> Self {
+    pub fn those(self, mut test: impl FnMut(UnitId) -> bool) -> Self {
+        // Most battles have under 64 units, and one word is quickest built in a register.
+        let (mut low, mut high) = (0, Self::EMPTY);
         for unit in self {
-            if !test(unit) {
-                self.remove(unit);
+            let passes = test(unit);
+            if unit.0 < 64 {
+                low |= u64::from(passes) << unit.0;
+            } else if passes {
+                high.add(unit);
             }
         }
-        self
+        Self([low, high.0[1], high.0[2], high.0[3]])
     }
 
     /// The one with the least measure, and that measure. A tie goes to the first.
@@ -82,8 +92,8 @@ impl UnitSet {
 #[derive(Clone)]
 pub struct Units {
     words: [u64; MOST_UNITS / 64],
-    bits: u64,
-    word: usize,
+    /// The unit that the first word starts at.
+    first: u8,
 }
 
 impl Iterator for Units {
@@ -91,13 +101,16 @@ impl Iterator for Units {
 
     #[inline]
     fn next(&mut self) -> Option<UnitId> {
-        while self.bits == 0 {
-            self.word += 1;
-            self.bits = *self.words.get(self.word)?;
+        while self.words[0] == 0 {
+            let [_, second, third, fourth] = self.words;
+            if second | third | fourth == 0 {
+                return None;
+            }
+            (self.words, self.first) = ([second, third, fourth, 0], self.first + 64);
         }
-        let bit = self.bits.trailing_zeros() as usize;
-        self.bits &= self.bits - 1;
-        Some(UnitId((64 * self.word + bit) as u8))
+        let bit = self.words[0].trailing_zeros() as u8;
+        self.words[0] &= self.words[0] - 1;
+        Some(UnitId(self.first + bit))
     }
 }
 

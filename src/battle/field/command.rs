@@ -85,7 +85,7 @@ impl Field<'_> {
         let Some(first) = units.first() else { return false };
         let (mut joined, mut rest) = (UnitSet::from(first), units - first);
         while !rest.is_empty() {
-            let touches = |&id: &UnitId| joined.iter().any(|other| self[id].rect.touches(&self[other].rect));
+            let touches = |&id: &UnitId| !(self.contacts(id) & joined).is_empty();
             match rest.iter().find(touches) {
                 Some(id) if self.may_join_brigade(id, joined) && self[id].turn.orders == self[first].turn.orders => {
                     joined.add(id);
@@ -168,9 +168,11 @@ impl Field<'_> {
 
     pub fn has_enemy_within(&self, id: UnitId, range: f32) -> bool {
         let rect = &self[id].rect;
-        let mut near = (self.near(rect.centre, rect.radius() + range) & self.enemies_of(id)).iter();
+        let mut near = (self.near_rect(rect, range) & self.enemies_of(id)).iter();
         near.any(|enemy| {
-            self[enemy].rect.distance_to(rect.centre) <= range || rect.distance(&self[enemy].rect) <= range
+            let other = &self[enemy].rect;
+            // The first is never less than the distance and the second never more, and both are quicker to find.
+            other.distance_to(rect.centre) <= range || (rect.gap(other) <= range && rect.distance(other) <= range)
         })
     }
 

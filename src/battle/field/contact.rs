@@ -39,7 +39,7 @@ fn may_support(giver: &Unit, taker: &Unit, is_from_behind: bool) -> bool {
 impl Field<'_> {
     #[inline]
     pub fn enemies_touching(&self, id: UnitId) -> UnitSet {
-        self.touching(&self[id].rect, self.enemies_of(id))
+        self.contacts(id) & self.enemies_of(id)
     }
 
     /// The enemy that a stand attacks: one to its front if it can. Also whether an enemy's front is on its flank or rear.
@@ -67,7 +67,7 @@ impl Field<'_> {
                     && !self[giver].is_confused
                     && self[giver].rect.facing.dot(unit.rect.facing) > 0.99
             };
-            let givers = self.touching(&unit.rect, self.troops(unit.side)).those(can_give);
+            let givers = ((self.contacts(taker) | taker) & self.troops(unit.side)).those(can_give);
             let fights_ahead = |stand: &Rect| {
                 enemies.iter().any(|enemy| self[enemy].rect.touches(stand) && is_ahead(stand, &self[enemy].rect))
             };
@@ -81,7 +81,7 @@ impl Field<'_> {
                         let is_placed = (is_behind || is_beside) && may_support(&self[giver], unit, is_behind);
                         if is_placed
                             && !counted.contains(&helper.centre)
-                            && self.touching(&helper, self.enemies_of(giver)).is_empty()
+                            && !self.enemies_touching(giver).iter().any(|enemy| self[enemy].rect.touches(&helper))
                         {
                             let _ = counted.try_push(helper.centre);
                             found(SupportLink { giver, from: helper.centre, taker, to: stand.centre });

@@ -5,6 +5,7 @@
 mod charge;
 mod command;
 mod contact;
+mod grid;
 mod movement;
 mod placing;
 mod sight;
@@ -19,7 +20,7 @@ use arrayvec::ArrayVec;
 pub use charge::{Charge, Edge};
 pub use command::INITIATIVE_RANGE;
 pub use contact::{SupportLink, is_ahead};
-use glam::Vec4;
+use grid::Grid;
 pub use movement::{March, Step, Wheel};
 pub use placing::Zone;
 pub use spells::Cast;
@@ -63,14 +64,6 @@ pub struct Host {
     pub mission: Mission,
 }
 
-/// Circles round the units on the table, four at a time, to find quickly those near a point.
-#[derive(Debug, Clone, Copy, Default)]
-struct Circles {
-    x: Vec4,
-    y: Vec4,
-    radius: Vec4,
-}
-
 #[derive(Clone)]
 pub struct Field<'a> {
     pub terms: &'a Terms,
@@ -97,7 +90,9 @@ pub struct Field<'a> {
     pub through_gaps: ArrayVec<(usize, i32), 8>,
     /// Counts the changes to the table, so that a move that was checked before one is checked again.
     version: u32,
-    circles: Vec<Circles>,
+    grid: Box<Grid>,
+    /// By unit, the units of either side that it touches.
+    contacts: Vec<UnitSet>,
 }
 
 impl<'a> Field<'a> {
@@ -118,9 +113,10 @@ impl<'a> Field<'a> {
         Self {
             terms,
             rules: &terms.rules,
+            grid: Box::new(Grid::new(table.size)),
             table: Rc::new(table),
             commanders: Rc::new(characters.iter().map(|character| character.spec.commander.clone()).collect()),
-            circles: std::iter::repeat_n(Circles::default(), units.len().div_ceil(4)).collect(),
+            contacts: vec![UnitSet::EMPTY; units.len()],
             units,
             characters,
             hosts,
@@ -175,46 +171,39 @@ impl<'a> Field<'a> {
         self.hosts[self[unit].side].characters.clone().map(CharacterId).filter(move |&id| self[id].joined == Some(unit))
     }
 
-    /// The units that may be within `distance` of a point. It errs towards including one.
+    /// The units that may be within `distance` of a point. It errs towards including one, as the next two do.
     #[inline]
     pub fn near(&self, point: Vec2, distance: f32) -> UnitSet {
-        let mut near = UnitSet::EMPTY;
-        for (word, circles) in near.0.iter_mut().zip(self.circles.chunks(16)) {
-            for (index, circles) in circles.iter().enumerate() {
-                let (x, y, reach) = (circles.x - point.x, circles.y - point.y, circles.radius + distance);
-                *word |= u64::from((x * x + y * y).cmple(reach * reach).bitmask()) << (4 * index);
-            }
-        }
-        near & self.on_table
+        self.grid.within(point - distance, point + distance) & self.on_table
     }
 
-    /// The units that may be within `distance` of a line segment. It errs towards including one.
     #[inline]
     pub fn near_line(&self, from: Vec2, to: Vec2, distance: f32) -> UnitSet {
-        let (along, mut near) = (to - from, UnitSet::EMPTY);
-        let scaled = along / along.length_squared().max(1e-6);
-        for (word, circles) in near.0.iter_mut().zip(self.circles.chunks(16)) {
-            for (index, circles) in circles.iter().enumerate() {
-                let (x, y, reach) = (circles.x - from.x, circles.y - from.y, circles.radius + distance);
-                let share = (x * scaled.x + y * scaled.y).max(Vec4::ZERO).min(Vec4::ONE);
-                let (x, y) = (x - share * along.x, y - share * along.y);
-                *word |= u64::from((x * x + y * y).cmple(reach * reach).bitmask()) << (4 * index);
-            }
-        }
-        near & self.on_table
+        self.grid.within(from.min(to) - distance, from.max(to) + distance) & self.on_table
+    }
+
+    #[inline]
+    pub fn near_rect(&self, rect: &Rect, distance: f32) -> UnitSet {
+        let reach = rect.extent() + distance;
+        self.grid.within(rect.centre - reach, rect.centre + reach) & self.on_table
     }
 
     /// Those of some units that touch a rectangle.
     #[inline]
     pub fn touching(&self, rect: &Rect, among: UnitSet) -> UnitSet {
-        (self.near(rect.centre, rect.radius() + 2.0 * TOUCH) & among).those(|other| self[other].rect.touches(rect))
+        (self.near_rect(rect, 2.0 * TOUCH) & among).those(|other| self[other].rect.touches(rect))
+    }
+
+    /// The units of either side that touch a unit on the table.
+    #[inline]
+    pub fn contacts(&self, id: UnitId) -> UnitSet {
+        self.contacts[id.index()] & self.on_table
     }
 
     /// The closest of some units to a rectangle, if it is within `limit`, and its distance.
     pub fn closest(&self, rect: &Rect, among: UnitSet, limit: f32) -> Option<(UnitId, f32)> {
-        let (radius, mut best) = (rect.radius(), None);
-        let mut limit = limit;
-        for other in self.near(rect.centre, radius + limit) & among {
+        let (mut best, mut limit) = (None, limit);
+        for other in self.near_rect(rect, limit) & among {
             // The gap is never more than the distance, and is quicker to find.
             if rect.gap(&self[other].rect) <= limit {
                 let distance = rect.distance(&self[other].rect);
@@ -232,8 +221,8 @@ impl<'a> Field<'a> {
         let pieces = self.table.under(&rect, self.table.sorts.all);
         let unit = &mut self[id];
         (unit.rect, unit.formation, unit.pieces, unit.status) = (rect, pose.formation, pieces, Status::OnTable);
-        let (circles, lane) = (&mut self.circles[id.index() / 4], id.index() % 4);
-        (circles.x[lane], circles.y[lane], circles.radius[lane]) = (rect.centre.x, rect.centre.y, rect.radius());
+        self.grid.put(id, &rect);
+        self.review_contacts(id);
         self.on_table.add(id);
         self.version += 1;
         let side = self[id].side;
@@ -242,6 +231,13 @@ impl<'a> Field<'a> {
                 self[character].at = rect.centre;
             }
         }
+    }
+
+    fn review_contacts(&mut self, id: UnitId) {
+        let now = self.touching(&self[id].rect, self.on_table - id);
+        let before = std::mem::replace(&mut self.contacts[id.index()], now);
+        (before - now).iter().for_each(|other| self.contacts[other.index()].remove(id));
+        now.iter().for_each(|other| self.contacts[other.index()].add(id));
     }
 
     /// Takes a unit off the table. The characters with it share its fate.

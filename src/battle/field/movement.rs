@@ -163,7 +163,7 @@ impl Field<'_> {
         let is_clear_of = |other: UnitId| {
             rect.gap(&self[other].rect) >= if self[other].side == side { -OVERLAP / 2.0 } else { CLEARANCE }
         };
-        (self.near(rect.centre, rect.radius() + 2.0 * CLEARANCE) - moving).iter().all(is_clear_of)
+        (self.near_rect(rect, 2.0 * CLEARANCE) - moving).iter().all(is_clear_of)
             && self.ground_allows(id, rect)
     }
 

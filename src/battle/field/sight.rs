@@ -135,7 +135,7 @@ impl Field<'_> {
     /// The enemies within `limit` that may be in a unit's arc of sight.
     pub fn enemies_in_arc(&self, unit: UnitId, limit: f32, is_all_round: bool) -> UnitSet {
         let rect = &self[unit].rect;
-        let near = self.near(rect.centre, rect.radius() + limit) & self.enemies_of(unit);
+        let near = self.near_rect(rect, limit) & self.enemies_of(unit);
         if is_all_round { near } else { near.those(|enemy| rect.lead_of(&self[enemy].rect) > 0.01) }
     }
 

@@ -168,7 +168,7 @@ impl Game<'_, '_> {
         let chosen = if is_forced { Some(0) } else { self.generals[unit.side].follow_up(field, id, &options) };
         match chosen.and_then(|index| options.get(index).copied()) {
             Some(FollowUp::Pursue(charge)) => {
-                let followers = self.field.touching(&unit.rect, supporters & field.troops(unit.side));
+                let followers = field.contacts(id) & supporters & field.troops(unit.side);
                 self.make_contact(charge, EventKind::Pursuit, Momentum::Pursuit(beaten.retreat));
                 followers.iter().for_each(|follower| self.pursue_into_support(follower, id));
             }

@@ -65,9 +65,11 @@ impl Game<'_, '_> {
             self.work_spell(wizard, spell, cast);
         }
         // A doubled spell is worked on a second target too, if there is one.
-        let second = self.field.spell_targets(wizard, cast.spell).iter().map(|target| Cast { target, ..cast });
-        if let Some(cast) = second.filter(|_| has_worked && times > 1).find(|&cast| self.field.may_cast(wizard, cast)) {
-            self.work_spell(wizard, spell, cast);
+        if has_worked && times > 1 {
+            let mut casts = self.field.spell_targets(wizard, cast.spell).iter().map(|target| Cast { target, ..cast });
+            if let Some(second) = casts.find(|&second| self.field.may_cast(wizard, second)) {
+                self.work_spell(wizard, spell, second);
+            }
         }
         has_worked
     }

@@ -100,8 +100,7 @@ impl Game<'_, '_> {
                 && field[other].rect.centre.distance(place.centre) < 2.5
                 && field[other].rect.facing.dot(place.facing) > 0.99
         };
-        let free = has_support(id)
-            .then(|| field.orderable(field.touching(&field[id].rect, field.troops(field[id].side) - id)))?;
+        let free = has_support(id).then(|| field.orderable(field.contacts(id) & field.troops(field[id].side)))?;
         free.iter().find(is_behind)
     }
 

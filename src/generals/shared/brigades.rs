@@ -9,7 +9,7 @@ pub fn around(field: &Field, first: UnitId, among: UnitSet, suits: impl Fn(UnitI
     let (mut brigade, mut unvisited) = (UnitSet::from(first), UnitSet::from(first));
     while let Some(id) = unvisited.first() {
         unvisited.remove(id);
-        for other in field.touching(&field[id].rect, among - brigade) {
+        for other in field.contacts(id) & (among - brigade) {
             if field[other].turn.orders == field[first].turn.orders
                 && suits(other)
                 && field.may_join_brigade(other, brigade)

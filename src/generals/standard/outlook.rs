@@ -127,7 +127,7 @@ impl Outlook {
             for id in field.troops(army) {
                 let unit = &field[id];
                 let may_be_covered = !unit.pieces.is_empty() || infantry.has(id);
-                let neighbours = if infantry.has(id) { field.touching(&unit.rect, infantry - id).len() } else { 0 };
+                let neighbours = if infantry.has(id) { (field.contacts(id) & infantry).len() } else { 0 };
                 self.seen[id.index()] = Seen {
                     stake: stake(field, id, break_worth),
                     pace: field.charge_pace(id),
