@@ -7,6 +7,9 @@ pub mod words;
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
+use crate::battle::log::BattleLog;
 use crate::chance::Figure;
 use crate::side::Side;
 pub use panel::{Axis, Cell, Mark, Panel};
@@ -25,7 +28,7 @@ pub struct Row {
 }
 
 /// A figure that sweeps and comparisons follow. An answer's first is its main one.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Headline {
     /// A column heading, the same in every case.
     pub label: String,
@@ -44,6 +47,12 @@ pub enum RecordColumn {
     Whole(Vec<Option<i64>>),
     Decimal(Vec<f64>),
     Text(Vec<String>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum MappedTurns {
+    All,
+    Only(i32),
 }
 
 /// The part of an answer that people read.
@@ -100,6 +109,8 @@ pub struct Answer {
     pub proposal: Option<String>,
     /// A row for each trial, if that was asked for.
     pub records: Option<Records>,
+    /// One battle, whose maps are drawn in the place of a chart.
+    pub battle: Option<(Arc<BattleLog>, MappedTurns)>,
     case: Arc<[(&'static str, String)]>,
 }
 

@@ -18,7 +18,7 @@ pub enum Mark {
 }
 
 /// Where bars start, and the least that the scale spans, so that a trivial difference looks trivial.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Axis {
     pub origin: f64,
     /// How far the scale reaches from the origin, on each side that has a figure.

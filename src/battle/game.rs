@@ -1,5 +1,6 @@
 //! One battle in play: its dice, its generals, and the order of its turns.
 
+use super::dice::Dice;
 use super::field::{Field, Status};
 use super::general::General;
 use super::log::{BattleLog, Event, EventKind, Phase};
@@ -22,39 +23,6 @@ pub struct Deal<'a> {
     pub attacker: Side,
     /// As if they had been won with Strategy Dice.
     pub effects: &'a [Consequence],
-}
-
-/// Each purpose has its own dice, so that a change to one part of a battle leaves the luck of the others alone.
-pub(super) struct Dice {
-    pub setup: GameDice,
-    pub losses: GameDice,
-    pub clock: GameDice,
-    pub reserves: GameDice,
-    pub objectives: GameDice,
-    pub orders: [GameDice; 2],
-    pub shooting: GameDice,
-    pub magic: GameDice,
-    pub combat: GameDice,
-    /// For what happens to units that are forced to move.
-    pub mishaps: GameDice,
-}
-
-impl Dice {
-    pub fn new(seed: u64, number: u64) -> Self {
-        let dice = |purpose| GameDice::new(seed, number, purpose);
-        Self {
-            setup: dice(1),
-            losses: dice(2),
-            clock: dice(3),
-            reserves: dice(4),
-            objectives: dice(5),
-            orders: [dice(6), dice(7)],
-            shooting: dice(8),
-            magic: dice(9),
-            combat: dice(10),
-            mishaps: dice(11),
-        }
-    }
 }
 
 pub(super) struct Game<'a, 'g> {
@@ -92,26 +60,27 @@ pub fn play<'a>(
     (game.field, outcome, log)
 }
 
-/// Plays on from the start of a Command phase for some players' turns, with other dice. For a general who looks ahead.
-pub fn play_ahead<'a>(
-    field: &Field<'a>,
+/// Plays on from the start of a Command phase, with other dice, and shows the field as each player's turn leaves it.
+/// For a general who looks ahead.
+pub fn play_ahead(
+    field: &Field,
     generals: [&mut dyn General; 2],
     (seed, number): (u64, u64),
     turns: u32,
-) -> Field<'a> {
+    mut look: impl FnMut(&Field),
+) {
     let [first, second] = generals;
     let mut game =
         Game { field: field.clone(), dice: Dice::new(seed, number), generals: [first, second], recorder: None };
     for turn in 0..turns {
-        if game.field.is_over {
-            break;
+        if !game.field.is_over {
+            if turn > 0 {
+                game.start_turn();
+            }
+            game.finish_turn();
         }
-        if turn > 0 {
-            game.start_turn();
-        }
-        game.finish_turn();
+        look(&game.field);
     }
-    game.field
 }
 
 impl Game<'_, '_> {

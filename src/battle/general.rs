@@ -41,6 +41,8 @@ pub enum Move {
     March(March),
     /// Off a table edge that the side's objective rewards leaving by.
     Depart(UnitId),
+    /// Out of hiding. The order itself brings that about.
+    Appear,
 }
 
 /// What a unit that has won a round of combat may do, apart from standing.
@@ -66,6 +68,11 @@ pub trait General {
 
     /// `may_only_move` is for a general who surveyed the field, and cannot add or remove a piece.
     fn change_terrain(&mut self, _field: &Field, _may_only_move: bool) -> Option<TerrainChange> {
+        None
+    }
+
+    /// Where a unit that may infiltrate waits to be called out, if he would rather not deploy it.
+    fn hide(&mut self, _field: &Field, _unit: UnitId) -> Option<Pose> {
         None
     }
 

@@ -16,6 +16,9 @@ pub struct BattleLog {
     pub format_version: u32,
     /// The two armies' names.
     pub sides: [String; 2],
+    /// The same as they stand in a sentence: "the Empire".
+    #[serde(skip)]
+    pub spoken: [String; 2],
     pub table: LoggedTable,
     /// Units and then characters. An id is an index into this.
     pub units: Vec<LoggedUnit>,

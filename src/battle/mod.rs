@@ -3,6 +3,7 @@
 //! Geometry supplies the facts, and the rules in `game` turn facts and dice into outcomes. The engine owns what is
 //! legal, and asks a `General` for each decision. `docs/battles.md` lists what is simplified.
 
+mod dice;
 pub mod field;
 mod game;
 pub mod general;

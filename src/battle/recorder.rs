@@ -74,6 +74,10 @@ impl Recorder {
         BattleLog {
             format_version: FORMAT_VERSION,
             sides: field.terms.sides.each_ref().map(|side| field.rules.race_label(&side.roster.race)),
+            spoken: field.terms.sides.each_ref().map(|side| {
+                let race = &side.roster.race;
+                field.rules.race(race).map_or_else(|_| field.rules.race_label(race), |race| race.spoken())
+            }),
             table: table(field),
             units: units(field),
             frames: self.frames,

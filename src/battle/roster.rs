@@ -42,6 +42,7 @@ pub struct UnitSpec {
     pub weapon: Option<Weapon>,
     /// With its upgrades.
     pub points: i32,
+    pub points_a_stand: f32,
     /// Half a stand's width and depth.
     pub half_stand: Vec2,
     pub counts_to_break: bool,
@@ -202,6 +203,7 @@ impl Roster {
             troop_type: self.troop_types.iter().position(|name| *name == profile.name).unwrap_or(0),
             weapon: weapon_of(profile)?,
             points: copy.points.max(0),
+            points_a_stand: copy.points.max(0) as f32 / stats.stands as f32,
             half_stand: match (stats.has(Special::BaseBig), faces_long_edge) {
                 (true, _) => vec2(2.0, 3.0),
                 (_, true) => vec2(2.0, 1.0),
@@ -230,6 +232,7 @@ impl Roster {
         };
         let (unit, stats) = (&mut self.units[host], stats_of(stand)?);
         unit.points += points;
+        unit.points_a_stand = unit.points as f32 / (unit.stats.stands + 1) as f32;
         unit.attached = Some(Attached { stats, weapon: weapon_of(stand)? });
         unit.stats.specials |= stats.specials & Special::ChaseGround;
         Ok(())

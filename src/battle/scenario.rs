@@ -45,6 +45,8 @@ pub enum Counter {
 pub struct Scenario {
     /// The turns agreed on, for a generated game; `RANDOM` if it ends on a roll.
     pub length: Option<i32>,
+    /// A pitched battle or a meeting engagement, in which the roles only name the table's edges.
+    pub is_open_battle: bool,
     pub marker: Option<Vec2>,
     pub counters: ArrayVec<Counter, MOST_COUNTERS>,
     pub has_foreboding: bool,

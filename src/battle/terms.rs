@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::roster::Roster;
 use super::scenario::Goal;
+use super::table::MOST_PIECES;
 use super::table::file::TablePlan;
-use super::table::random::Terrain;
+use super::table::random::{MOST_RANDOM_PIECES, Terrain};
 use crate::game::night::leaders::Leaders;
 use crate::game::scenario::generator::Generator;
 use crate::game::strategy::pregame::Pregame;
@@ -66,6 +67,26 @@ impl Terms {
         };
         let (table, opening) = (TableSource::Random(Terrain::Usual), Opening::DealtRoles);
         Self { rules: rules.clone(), sides: rosters.map(side), table, weather: Weather::default(), opening }
+    }
+}
+
+/// Fieldworks are laid in runs of up to this many sections, and each run is one piece of terrain.
+pub const SECTIONS_IN_A_RUN: i32 = 3;
+
+/// The sections in each run of a work.
+pub fn runs_of(sections: i32) -> impl Iterator<Item = i32> {
+    (0..sections).step_by(SECTIONS_IN_A_RUN as usize).map(move |first| (sections - first).min(SECTIONS_IN_A_RUN))
+}
+
+impl TableSource {
+    /// How many runs of fieldwork fit, beside the terrain and what the Strategy Dice may add to it.
+    pub fn room_for_works(&self) -> i32 {
+        const FROM_STRATEGY_DICE: usize = 6;
+        let terrain = match self {
+            Self::Random(_) => MOST_RANDOM_PIECES,
+            Self::Club(plan) => plan.piece_count(),
+        };
+        (MOST_PIECES - FROM_STRATEGY_DICE - terrain) as i32
     }
 }
 

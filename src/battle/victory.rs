@@ -73,8 +73,12 @@ impl Field<'_> {
                 casualties.destroyed += if unit.status == Status::OnTable { points } else { 0.0 };
                 continue;
             }
-            casualties.destroyed +=
-                if is_destroyed { points * if goal == Some(Goal::KillThemAll) { 2.0 } else { 1.0 } } else { 0.0 };
+            casualties.destroyed += match (is_destroyed, goal) {
+                (false, _) => 0.0,
+                (true, Some(Goal::KillThemAll)) if unit.has_fled => 0.0,
+                (true, Some(Goal::KillThemAll)) => 2.0 * points,
+                (true, _) => points,
+            };
             casualties.reduced += if !is_destroyed && is_reduced(unit) { points } else { 0.0 };
             on_table += if unit.status == Status::OnTable { points } else { 0.0 };
         }

@@ -8,7 +8,6 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::answer::Answer;
-use crate::battle::log::BattleLog;
 use crate::chance::{Progress, Workload};
 use crate::cli::commands::{self, Tool};
 use crate::cli::flags::{QuestionFlags, RuleFlags};
@@ -16,12 +15,14 @@ use crate::error::{Error, Result, ensure, refuse};
 use crate::experiment::{Ask, Experiment, Plan, quote};
 use crate::input::Files;
 use crate::questions::{Context, QUESTIONS, Roll, USUAL_TRIALS};
-use crate::report::{self, Format, Section, web};
+use crate::report::{Format, Section, web};
 use crate::rules::Rules;
 
 /// A link with more cases than these waits for a tap, even at the default number of trials.
 const MOST_CASES_UNASKED: usize = 200;
 const MOST_BATTLE_CASES_UNASKED: usize = 2;
+/// A sweep of so few cases is over before other workers could start.
+const MOST_CASES_UNSHARED: usize = 12;
 
 #[derive(Deserialize, Clone, Copy)]
 #[serde(rename_all = "lowercase")]
@@ -89,14 +90,15 @@ impl Typed {
         let is_long = sizes.iter().any(|size| size.trials > size.default_trials)
             || sizes.iter().map(|size| size.cases).sum::<usize>() > MOST_CASES_UNASKED
             || battle_cases > MOST_BATTLE_CASES_UNASKED;
-        if is_long || battle_cases > 0 {
-            return Ok(json!({ "isLong": is_long, "playsBattles": battle_cases > 0 }));
+        let has_long_sweep = sizes.iter().any(|size| size.cases > 1 && (is_long || size.cases > MOST_CASES_UNSHARED));
+        if is_long || has_long_sweep || battle_cases > 0 {
+            return Ok(json!({ "isLong": is_long, "isShared": has_long_sweep || battle_cases > 0 }));
         }
         Ok(json!({ "answer": run(&experiment, plan, None, progress)? }))
     }
 
     pub fn share(&self, workload: Workload, progress: &Progress) -> Result<Value> {
-        // An answer from part of the battles means nothing, and nor does its failure.
+        // An answer from part of the work means nothing, and nor does its failure.
         let _ = self.experiment()?.plan()?.run_with(progress, Some(&workload));
         serde_json::to_value(workload.into_results()).map_err(Error::failed)
     }
@@ -107,16 +109,20 @@ impl Typed {
     }
 
     fn roll(&self, roll: &Roll, seed: Option<u64>, rules: &RuleFlags) -> Result<Value> {
-        let Rolled { answer, log, seed } = Rolled::new(roll, seed, rules)?;
+        let Rolled { answer, seed } = Rolled::new(roll, seed, rules)?;
         let command = format!("warodds {}", self.words.iter().map(|word| quote(word)).join(" "));
         let mut briefing = web::briefing(&answer, seed, &command);
-        briefing["battle"] = log.as_ref().map(web::battle).into();
+        briefing["battle"] = answer.battle.as_ref().map(|(log, _)| web::battle(log)).into();
         Ok(briefing)
     }
 
     pub fn download(&self, index: usize, format: Download, workload: &Workload, progress: &Progress) -> Result<String> {
         if let Some(Tool::Roll { roll, seed, rules, .. }) = self.tool() {
-            return Rolled::new(&roll, seed, &rules)?.maps();
+            let arguments = self.matches.subcommand().and_then(|(_, roll)| roll.subcommand());
+            let (Roll::Battle(_), Some(seed), Some((_, arguments))) = (roll, seed, arguments) else {
+                refuse!("only a battle with a seed has maps")
+            };
+            return rules.battle_maps(arguments, seed, None);
         }
         let report = self.experiment()?.plan()?.run_with(progress, Some(workload))?;
         let Some(section) = report.sections().get(index) else { refuse!("the report has no such section") };
@@ -137,8 +143,6 @@ fn run(experiment: &Experiment, plan: Plan, workload: Option<&Workload>, progres
 /// One roll of the dice for tonight's game.
 struct Rolled {
     answer: Answer,
-    /// Only a battle has one.
-    log: Option<BattleLog>,
     seed: u64,
 }
 
@@ -147,18 +151,8 @@ impl Rolled {
         let Some(seed) = seed else { refuse!("give --seed a number, so that the link shows the same roll") };
         let (rules, files) = (rules.load()?, Files::new(Some(PathBuf::new()), Default::default()));
         let context = Context { rules: &rules, files: &files };
-        let (mut answer, log) = match roll {
-            Roll::Battle(battle) => battle.play(&context, seed).map(|(answer, log)| (answer, Some(log)))?,
-            _ => (roll.brief(&context, seed)?, None),
-        };
+        let mut answer = roll.brief(&context, seed)?;
         answer.warnings.splice(0..0, rules.warnings());
-        Ok(Self { answer, log, seed })
-    }
-
-    fn maps(&self) -> Result<String> {
-        let Some(log) = &self.log else { refuse!("only a battle has maps") };
-        let setting = self.answer.story.case.join("; ");
-        let footer = format!("{setting}. Played by warodds' computer generals, on seed {}.", self.seed);
-        report::battle_maps(log, None, &[footer])
+        Ok(Self { answer, seed })
     }
 }

@@ -24,7 +24,7 @@ pub fn all() -> Value {
     let shared = arguments.filter(|argument| SHARED.contains(&argument.get_id().as_str()));
     json!({
         "version": VERSION,
-        "forms": QUESTIONS.iter().map(question).chain(rolls.map(roll)).collect_vec(),
+        "forms": QUESTIONS.iter().copied().map(question).chain(rolls.map(roll)).collect_vec(),
         "shared": shared.map(field).collect_vec(),
         "starters": {
             "army.txt": include_str!("../cli/starters/army.txt"),

@@ -42,7 +42,7 @@ enum Task {
     Rules,
     /// Answers a command at once if it is quick, and otherwise says what kind of work it is.
     Start,
-    /// Plays one worker's share of a command's battles.
+    /// Plays one worker's share of a command's battles or cases.
     Share {
         index: u64,
         workers: u64,

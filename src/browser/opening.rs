@@ -32,9 +32,28 @@ pub fn open(name: &str) -> Result<Value> {
     if !is_plain || line.starts_with("warodds run ") {
         return Ok(json!({ "manifest": content, "single": null }));
     }
+    // A battle's maps open as the battle to watch.
+    let line = match manifest["asks"][0]["arguments"]["maps"].is_null() {
+        true => line.to_owned(),
+        false => as_roll(line),
+    };
     let table: toml::Table = serde_json::from_value(manifest["rules"].clone()).map_err(Error::refused)?;
     let house_rules = house_rules::as_file(&Rules::standard().overlay(table)?)?;
     Ok(
         json!({ "manifest": content, "single": { "line": line, "houseRules": house_rules, "files": manifest["files"] } }),
     )
+}
+
+fn as_roll(line: &str) -> String {
+    let mut words = shlex::split(line).unwrap_or_default();
+    for flag in ["--maps", "--trials"] {
+        if let Some(at) = words.iter().position(|word| word == flag) {
+            words.drain(at..(at + 2).min(words.len()));
+        }
+    }
+    if !words.iter().any(|word| word == "--seed") {
+        words.extend(["--seed".into(), "1".into()]);
+    }
+    let rest: Vec<_> = words.iter().skip(1).map(|word| text::shell_word(word)).collect();
+    format!("warodds roll {}", rest.join(" "))
 }

@@ -28,7 +28,7 @@ pub struct PartialResults(BTreeMap<String, String>);
 /// One party to a run that is played apart.
 ///
 /// Every worker runs the same ask with its own `Workload`, throws the answer away and hands back its results. One more
-/// run then gathers them, and gives the figures of an ordinary run. Calls of `Engine::play_blocks` are matched by their
+/// run then gathers them, and gives the figures of an ordinary run. Calls of `Engine::sharing` are matched by their
 /// order, so each party must run on one thread, and no call may depend on what an earlier one returned.
 #[derive(Debug)]
 pub struct Workload {
@@ -63,33 +63,66 @@ impl Workload {
 }
 
 impl Workload {
-    /// The result of one part of one call: played here, read from a worker, or empty if it is another worker's.
-    fn result<T: Mergeable>(&self, call: u64, part: u64, play: impl FnOnce() -> T) -> T {
+    /// The result of one part of one call: played here, read from a worker, or `None` if it is another worker's.
+    fn result<T: Serialize + DeserializeOwned>(&self, call: u64, part: u64, play: impl FnOnce() -> T) -> Option<T> {
         let key = format!("{call}/{part}");
         let results = || self.results.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
         match self.worker {
             None => {
                 let handed_back = results().0.remove(&key);
-                handed_back.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_else(play)
+                Some(handed_back.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_else(play))
             }
             Some(worker) if (call + part) % worker.workers == worker.index => {
                 let result = play();
                 results().0.extend(serde_json::to_string(&result).ok().map(|json| (key, json)));
-                result
+                Some(result)
             }
-            Some(_) => T::default(),
+            Some(_) => None,
         }
     }
 }
 
-impl Engine<'_> {
+/// Whole pieces of work that the parties to a run deal out among themselves, such as the cases of a sweep.
+#[derive(Clone, Copy)]
+pub struct Sharing<'a> {
+    workload: &'a Workload,
+    call: u64,
+}
+
+impl Sharing<'_> {
+    /// The result of one piece: worked out here, or read from a worker. `None` if it is another worker's.
+    pub fn piece<T: Serialize + DeserializeOwned>(self, index: u64, work: impl FnOnce() -> T) -> Option<T> {
+        self.workload.result(self.call, index, work)
+    }
+}
+
+impl<'a> Engine<'a> {
+    /// Starts on some pieces of work, if this engine is one party to a run that is played apart.
+    pub fn sharing(self) -> Option<Sharing<'a>> {
+        // With more threads the calls come in no fixed order, so they cannot be matched, and all is played here.
+        let workload = self.workload.filter(|_| rayon::current_num_threads() == 1)?;
+        Some(Sharing { workload, call: workload.calls.fetch_add(1, Ordering::Relaxed) })
+    }
+
+    /// An engine that does all of its work here.
+    pub fn unshared(self) -> Self {
+        let mut engine = self;
+        engine.workload = None;
+        engine
+    }
+
     /// Calls `play` with the trial numbers of each block of `size` trials, and merges the results in block order.
     pub fn play_blocks<T: Mergeable>(self, size: u64, play: impl Fn(Range<u64>) -> T + Sync) -> T {
+        match self.played {
+            Some((played, name)) => played.totals(name, || self.play_all_blocks(size, play)),
+            None => self.play_all_blocks(size, play),
+        }
+    }
+
+    fn play_all_blocks<T: Mergeable>(self, size: u64, play: impl Fn(Range<u64>) -> T + Sync) -> T {
         let blocks = self.trials.div_ceil(size);
         let parts = blocks.min(MOST_PARTS);
-        // With more threads the calls come in no fixed order, so they cannot be matched, and all is played here.
-        let workload = self.workload.filter(|_| rayon::current_num_threads() == 1);
-        let call = workload.map_or(0, |workload| workload.calls.fetch_add(1, Ordering::Relaxed));
+        let sharing = self.sharing();
         let result_of_part = |part: u64| {
             let mut unplayed = part * blocks / parts..(part + 1) * blocks / parts;
             let mut play_part = || {
@@ -100,8 +133,8 @@ impl Engine<'_> {
                 }
                 merged
             };
-            let result = match workload {
-                Some(workload) => workload.result(call, part, play_part),
+            let result = match sharing {
+                Some(sharing) => sharing.piece(part, play_part).unwrap_or_default(),
                 None => play_part(),
             };
             self.portion((unplayed.end - unplayed.start) as f64 / blocks as f64).advance();

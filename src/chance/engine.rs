@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
+use super::Played;
 use super::{Counts, Dice, Log, Metric, Odds, Process, Step, Stream, Workload, exact};
 
 /// Trials that share a random stream. A constant, so that the thread count cannot change a result.
@@ -38,11 +39,13 @@ pub struct Engine<'a> {
     /// The part of the whole run that one use of this engine stands for.
     share: f64,
     pub(super) workload: Option<&'a Workload>,
+    /// Where the totals of its one call of `play_blocks` are kept, and their name there.
+    pub(super) played: Option<(&'a Played, &'a str)>,
 }
 
 impl<'a> Engine<'a> {
     pub fn new(trials: u64, seed: u64, progress: &'a Progress) -> Self {
-        Self { trials, seed, progress, share: 1.0, workload: None }
+        Self { trials, seed, progress, share: 1.0, workload: None, played: None }
     }
 
     pub fn with_trials(self, trials: u64) -> Self {
@@ -54,14 +57,18 @@ impl<'a> Engine<'a> {
         Self { workload: Some(workload), ..self }
     }
 
-    /// An engine for some fraction of this one's work.
+    pub fn keeping_in(self, played: &'a Played, name: &'a str) -> Self {
+        Self { played: Some((played, name)), ..self }
+    }
+
+    /// An engine for some fraction of this one's work. A name is for the whole of it, so the part keeps nothing.
     pub fn portion(self, fraction: f64) -> Self {
-        Self { share: self.share * fraction, ..self }
+        Self { share: self.share * fraction, played: None, ..self }
     }
 
     /// An engine for work that comes in `parts` equal parts.
     pub fn split(self, parts: usize) -> Self {
-        Self { share: self.share / parts.max(1) as f64, ..self }
+        Self { share: self.share / parts.max(1) as f64, played: None, ..self }
     }
 
     /// Reports this engine's share as done.

@@ -83,8 +83,10 @@ fn question(entry: &Entry) -> Command {
 }
 
 pub fn all() -> Command {
-    let command =
-        Command::new("warodds").version(VERSION).max_term_width(100).subcommands(QUESTIONS.iter().map(question));
+    let command = Command::new("warodds")
+        .version(VERSION)
+        .max_term_width(100)
+        .subcommands(QUESTIONS.iter().copied().map(question));
     let command = Tool::augment_subcommands(command);
     let topic = |subcommand: &&Command| {
         QUESTIONS.iter().find(|entry| entry.name == subcommand.get_name()).map_or("Tools", |entry| entry.topic)

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ValueHint};
+use clap::{ArgMatches, Args, ValueHint};
 
 use crate::error::Result;
 use crate::experiment::{Ask, Experiment, Flag};
 use crate::input::numbers;
+use crate::questions;
 use crate::report::Format;
 use crate::rules::Rules;
 
@@ -62,6 +63,14 @@ impl RuleFlags {
         files.chain(self.set.iter().map(|(key, value)| Flag::new("--set", format!("{key}={value}")))).collect()
     }
 
+    /// The maps of the battle that `roll battle` plays on these arguments, as an SVG that carries its manifest.
+    pub fn battle_maps(&self, arguments: &ArgMatches, seed: u64, turn: Option<i32>) -> Result<String> {
+        let ask = Ask::from_matches(&(questions::find("battle")?.command)(), arguments);
+        let ask = ask.arg("maps", turn.map_or("all".into(), |turn| turn.to_string()));
+        let experiment = Experiment::new().ask(ask).rules(self.load()?).trials(1).seed(seed);
+        self.record_in(experiment).run()?.sections()[0].chart_svg()
+    }
+
     /// Tells an experiment that its rules came from these flags.
     pub fn record_in(&self, experiment: Experiment) -> Experiment {
         experiment.rule_flags(self.typed(), &self.rules)
@@ -90,6 +99,9 @@ pub struct RunFlags {
     /// Never changes a result [default: all cores]
     #[arg(long, value_name = "N", help_heading = "Dice")]
     threads: Option<usize>,
+    /// Keep the totals of whole battles in this file, and play none that it holds; for the script that remakes studies
+    #[arg(long, hide = true, value_name = "FILE")]
+    pub played: Option<PathBuf>,
 }
 
 impl RunFlags {

@@ -10,13 +10,15 @@ mod roll;
 use std::io::{BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::{ArgMatches, FromArgMatches};
 use itertools::Itertools;
 
+use crate::chance::Played;
 use crate::error::{Error, Result, ensure};
-use crate::experiment::{Ask, Experiment};
-use crate::input::text::printable;
+use crate::experiment::{Ask, Experiment, Plan};
+use crate::input::text::{self, printable};
 use crate::questions::{self, Entry};
 use crate::report::{Format, Report, Section, VERDICT_LABEL, disk, lead_in};
 use crate::rules::Rules;
@@ -38,7 +40,7 @@ pub fn main() -> ExitCode {
         None => print(&command.render_help().ansi().to_string()),
         Some((name, own)) => match questions::QUESTIONS.iter().find(|entry| entry.name == name) {
             Some(entry) => ask(entry, own),
-            None => Tool::from_arg_matches(&matches).map_err(Error::refused).and_then(use_tool),
+            None => Tool::from_arg_matches(&matches).map_err(Error::refused).and_then(|tool| use_tool(tool, own)),
         },
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
@@ -94,7 +96,8 @@ fn ask(entry: &Entry, matches: &ArgMatches) -> Result<()> {
     warn(experiment.warnings());
     let plan = experiment.plan()?;
     warn(plan.warnings());
-    let records = matches.try_get_one::<String>("records").ok().flatten().map(Path::new);
+    let path_of = |flag: &str| matches.try_get_one::<String>(flag).ok().flatten().map(Path::new);
+    let records = path_of("records").or(path_of("positions"));
     records.map(crate::report::is_parquet_path).transpose()?;
     ensure!(
         records.is_none() || flags.is_single(),
@@ -113,7 +116,7 @@ fn ask(entry: &Entry, matches: &ArgMatches) -> Result<()> {
     ensure!(outputs.save.is_none() || flags.is_single(), "--save writes one result; leave out --sweep and --compare");
     outputs.check(&plan.inputs)?;
 
-    let report = progress::watch(|progress| plan.run(progress))?;
+    let report = run_plan(plan, &flags.common)?;
     let section = &report.sections()[0];
     warn(section.warnings());
     if outputs.chart.is_some() || outputs.report.is_some() {
@@ -133,6 +136,16 @@ fn ask(entry: &Entry, matches: &ArgMatches) -> Result<()> {
         tell(&format!("Wrote {}", path.display()));
     }
     flags.common.out.iter().try_for_each(|folder| write_report(&report, folder))
+}
+
+fn run_plan(mut plan: Plan, flags: &RunFlags) -> Result<Report> {
+    let Some(path) = &flags.played else { return progress::watch(|progress| plan.run(progress)) };
+    let earlier = if path.exists() { text::decode(&text::read(path)?)? } else { "{}".into() };
+    let played = Arc::new(Played::from_json(&earlier).map_err(|error| Error::refused(error).at(path.display()))?);
+    plan.played = Some(played.clone());
+    let report = progress::watch(|progress| plan.run(progress));
+    disk::write_file(path, played.to_json().as_bytes())?;
+    report
 }
 
 fn write_report(report: &Report, folder: &Path) -> Result<()> {
@@ -159,7 +172,7 @@ fn run(files: &[PathBuf], flags: &RunFlags) -> Result<()> {
     let mut reports = Vec::new();
     for (mut plan, folder) in plans.into_iter().zip(&folders) {
         plan.inputs.clone_from(&inputs);
-        let report = progress::watch(|progress| plan.run(progress))?;
+        let report = run_plan(plan, flags)?;
         warn(report.sections().iter().flat_map(Section::warnings).chain(report.font_warning()));
         write_report(&report, folder)?;
         reports.push(report);
@@ -187,7 +200,7 @@ fn report_folders(files: &[PathBuf], out: Option<&Path>) -> Result<Vec<PathBuf>>
     Ok(folders)
 }
 
-fn use_tool(tool: Tool) -> Result<()> {
+fn use_tool(tool: Tool, arguments: &ArgMatches) -> Result<()> {
     match tool {
         Tool::Run { files, flags } => run(&files, &flags),
         Tool::Rules { section, rules } => {
@@ -196,7 +209,8 @@ fn use_tool(tool: Tool) -> Result<()> {
             print(&section.map_or_else(|| Ok(rules.to_toml()), |name| rules.section_toml(&name))?)
         }
         Tool::Roll { roll, seed, rules, format } => {
-            let (briefing, warnings) = roll::brief(&roll, seed, &rules, format)?;
+            let (briefing, warnings) =
+                roll::brief(&roll, arguments.subcommand().map_or(arguments, |own| own.1), seed, &rules, format)?;
             warn(warnings);
             print(&briefing)
         }

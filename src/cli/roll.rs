@@ -2,6 +2,7 @@
 
 use std::hash::{BuildHasher, RandomState};
 
+use clap::ArgMatches;
 use itertools::Itertools;
 
 use super::flags::RuleFlags;
@@ -17,8 +18,14 @@ use crate::report::{self, Format, disk};
 /// Short enough to read out at the table.
 const FRESH_SEEDS: u64 = 1_000_000_000;
 
-/// Returns the briefing and any warnings.
-pub fn brief(roll: &Roll, seed: Option<u64>, flags: &RuleFlags, format: Format) -> Result<(String, Vec<String>)> {
+/// Returns the briefing and any warnings. `arguments` are those that `roll` was read from.
+pub fn brief(
+    roll: &Roll,
+    arguments: &ArgMatches,
+    seed: Option<u64>,
+    flags: &RuleFlags,
+    format: Format,
+) -> Result<(String, Vec<String>)> {
     let is_text = matches!(format, Format::Table | Format::Markdown | Format::Bbcode);
     ensure!(is_text, "a briefing has no rows; give --format table, markdown or bbcode");
     let (rules, files) = (flags.load()?, Files::new(Some("".into()), Default::default()));
@@ -32,10 +39,10 @@ pub fn brief(roll: &Roll, seed: Option<u64>, flags: &RuleFlags, format: Format) 
     let command = printable(&format!("warodds {}", typed.join(" ")));
     let context = Context { rules: &rules, files: &files };
     let answer = match roll {
-        Roll::Battle(battle) => play_and_write(battle, &context, used, flags)?,
+        Roll::Battle(battle) => play_and_write(battle, arguments, &context, used, flags)?,
         _ => roll.brief(&context, used)?,
     };
-    let (story, small_print) = (&answer.story, [format!("Seed {used}. To roll the same again:")]);
+    let (story, small_print) = (&answer.story, report::seed_line(used));
     let briefing = match format {
         Format::Markdown => report::markdown(story, &small_print, &command),
         Format::Bbcode => report::bbcode(story, &small_print, &command),
@@ -46,23 +53,28 @@ pub fn brief(roll: &Roll, seed: Option<u64>, flags: &RuleFlags, format: Format) 
 }
 
 /// Plays a battle, and writes its maps and its log if they were asked for.
-fn play_and_write(battle: &OneBattle, context: &Context, seed: u64, flags: &RuleFlags) -> Result<Answer> {
-    let (answer, log) = battle.play(context, seed)?;
+fn play_and_write(
+    battle: &OneBattle,
+    arguments: &ArgMatches,
+    context: &Context,
+    seed: u64,
+    flags: &RuleFlags,
+) -> Result<Answer> {
+    let answer = battle.play(context, seed)?;
     let outputs = Outputs {
         chart: battle.chart.as_deref(),
         data: battle.log.as_deref().map(|log| ("--log", log)),
         ..Outputs::default()
     };
+    // Only playing tells which files are read, and one battle takes no time.
     outputs.check(&[context.files.paths(), flags.paths()].concat())?;
     if let Some(path) = &battle.chart {
-        let footer =
-            [format!("{}. Played by warodds' computer generals, on seed {seed}.", answer.story.case.join("; "))];
-        let svg = report::battle_maps(&log, battle.turn, &footer)?;
+        let svg = flags.battle_maps(arguments, seed, battle.turn)?;
         let picture = if report::check_chart_path(path)? { report::png(&svg)? } else { svg.into_bytes() };
         disk::write_file(path, &picture)?;
     }
-    if let Some(path) = &battle.log {
-        disk::write_file(path, &serde_json::to_vec(&log).map_err(Error::failed)?)?;
+    if let Some((path, (log, _))) = battle.log.as_ref().zip(answer.battle.as_ref()) {
+        disk::write_file(path, &serde_json::to_vec(&**log).map_err(Error::failed)?)?;
     }
     Ok(answer)
 }

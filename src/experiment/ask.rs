@@ -77,7 +77,9 @@ impl Ask {
     pub(crate) fn from_matches(definition: &Command, matches: &ArgMatches) -> Self {
         let mut ask = Self::new(definition.get_name());
         for id in definition.get_arguments().map(|argument| argument.get_id().as_str()) {
-            if matches.value_source(id) == Some(clap::parser::ValueSource::CommandLine) {
+            if matches.try_contains_id(id).unwrap_or(false)
+                && matches.value_source(id) == Some(clap::parser::ValueSource::CommandLine)
+            {
                 ask = matches
                     .get_raw(id)
                     .into_iter()

@@ -8,6 +8,7 @@ mod manifest;
 mod plan;
 mod planned_ask;
 mod preparing;
+mod sent;
 mod sweep;
 mod swept_rules;
 mod threads;
@@ -23,7 +24,6 @@ use crate::rules::Rules;
 pub use ask::Ask;
 pub(crate) use command::{Flag, quote};
 use effort::{DiceSettings, Effort};
-#[cfg(target_family = "wasm")]
 pub(crate) use plan::Plan;
 
 #[derive(Debug, Clone)]

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::planned_ask::PlannedAsk;
 use super::threads::Threads;
 use super::{Experiment, manifest};
-use crate::chance::{Engine, Progress, Workload};
+use crate::chance::{Engine, Played, Progress, Workload};
 use crate::error::{Result, ensure};
 use crate::input::Files;
 use crate::limits;
@@ -25,6 +25,7 @@ pub struct Plan<'a> {
     manifest: serde_json::Value,
     /// The files that were read, which no output may replace or remove.
     pub inputs: Vec<PathBuf>,
+    pub played: Option<Arc<Played>>,
 }
 
 impl Experiment {
@@ -49,7 +50,7 @@ impl Experiment {
         let own_file = self.file.clone().filter(|_| !is_replay);
         let inputs = self.rule_files.iter().cloned().chain(own_file).chain(files.paths()).collect();
         let manifest = manifest::write(self, general_trials, &asks, files.contents())?;
-        Ok(Plan { experiment: self, threads, files, asks, manifest, inputs })
+        Ok(Plan { experiment: self, threads, files, asks, manifest, inputs, played: None })
     }
 
     fn check_shape(&self) -> Result<()> {
@@ -102,14 +103,14 @@ impl Plan<'_> {
 
     /// With a `workload`, this is one party to a run that several workers play apart.
     pub fn run_with(self, progress: &Progress, workload: Option<&Workload>) -> Result<Report> {
-        let Self { experiment, threads, files, asks, manifest, inputs } = self;
+        let Self { experiment, threads, files, asks, manifest, inputs, played } = self;
         let all_cases = asks.iter().map(PlannedAsk::case_count).sum();
         let engine = Engine::new(experiment.general_trials()?, experiment.seed_in_force(), progress).split(all_cases);
         let engine = workload.map_or(engine, |workload| engine.with_workload(workload));
         let rows_so_far = AtomicUsize::new(0);
         let answer = |planned: PlannedAsk| {
             let ask = planned.ask;
-            planned.answer(engine, &files, &rows_so_far).map_err(|error| ask.blame(error))
+            planned.answer(engine, &files, &rows_so_far, played.as_deref()).map_err(|error| ask.blame(error))
         };
         let sections: Vec<_> = threads.run(|| asks.into_par_iter().map(answer).collect());
         let mut sections: Vec<Section> = sections.into_iter().try_collect()?;

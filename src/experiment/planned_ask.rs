@@ -6,15 +6,16 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::preparing::{Preparer, ReadyCase};
+use super::sent::SentAnswer;
 use super::sweep::{self, Sweep};
 use super::swept_rules::SweptRules;
 use super::{Ask, Experiment, ask};
 use crate::answer::{Panel, racial_table};
-use crate::chance::Engine;
-use crate::error::{Result, ensure};
+use crate::chance::{Engine, Played};
+use crate::error::{Error, Result, ensure};
 use crate::input::Files;
 use crate::limits;
-use crate::questions::{self, Entry};
+use crate::questions::{self, Entry, USUAL_TRIALS};
 use crate::report::{Assumptions, Case, Cases, RowNames, Rows, Section};
 use crate::rules::Rules;
 
@@ -99,10 +100,16 @@ impl<'a> PlannedAsk<'a> {
     }
 
     /// Runs every case. `rows_so_far` counts for the whole experiment.
-    pub fn answer(mut self, engine: Engine, files: &Files, rows_so_far: &AtomicUsize) -> Result<Section> {
+    pub fn answer(
+        mut self,
+        engine: Engine,
+        files: &Files,
+        rows_so_far: &AtomicUsize,
+        played: Option<&Played>,
+    ) -> Result<Section> {
         let rulings = self.rulings();
         let most_trials = self.cases.iter().map(|case| self.trials.unwrap_or(case.default_trials)).max();
-        let all = self.run_cases(engine, files, rows_so_far)?;
+        let all = self.run_cases(engine, files, rows_so_far, played)?;
         let is_priced = all.iter().any(|case| case.answer.priced);
         let prices = self.experiment.rule_sets()[0].prices.iter().filter(|_| is_priced);
         let assumptions = Assumptions {
@@ -121,13 +128,40 @@ impl<'a> PlannedAsk<'a> {
         Section::new(cases, assumptions, self.ask.voice.clone(), self.left_out.into_iter().collect())
     }
 
-    fn run_cases(&mut self, engine: Engine, files: &Files, rows_so_far: &AtomicUsize) -> Result<Vec<Case>> {
+    fn run_cases(
+        &mut self,
+        engine: Engine,
+        files: &Files,
+        rows_so_far: &AtomicUsize,
+        played: Option<&Played>,
+    ) -> Result<Vec<Case>> {
         let cases = std::mem::take(&mut self.cases);
         let (count, sweeps) = (cases.len(), &self.preparer.sweeps);
-        let run = |previous: &mut RowNames, mut case: ReadyCase| {
+        // Battles share out their own blocks, which keeps every worker busy even where the cases are few.
+        let is_of_dice = cases.iter().all(|case| case.default_trials >= USUAL_TRIALS);
+        let sharing = (is_of_dice && !sweeps.is_empty()).then(|| engine.sharing()).flatten();
+        let run = |previous: &mut RowNames, (index, mut case): (usize, ReadyCase)| {
             let mut engine = engine;
             engine.trials = self.trials.unwrap_or(case.default_trials);
-            let mut answer = self.preparer.take_job(&mut case, files)?(engine)?;
+            let name = played.map(|_| name_of(&self.preparer, &case, engine));
+            if let Some((played, name)) = played.zip(name.as_deref()) {
+                engine = engine.keeping_in(played, name);
+            }
+            let mut work = |engine| self.preparer.take_job(&mut case, files)?(engine);
+            let mut answer = match sharing {
+                None => work(engine)?,
+                Some(sharing) => {
+                    match sharing.piece(index as u64, || work(engine.unshared()).ok().map(SentAnswer::from)) {
+                        Some(Some(sent)) => sent.into(),
+                        // An error is not sent, so the case is run again to meet it.
+                        Some(None) => work(engine.unshared())?,
+                        None => {
+                            engine.advance();
+                            return Ok(None);
+                        }
+                    }
+                }
+            };
             let rows = std::mem::take(&mut answer.rows);
             // One case foretells the rest, so that too large a sweep is refused at once.
             let expected = (rows.len() * count).max(rows_so_far.fetch_add(rows.len(), Ordering::Relaxed) + rows.len());
@@ -141,9 +175,13 @@ impl<'a> PlannedAsk<'a> {
             }
             let rows = Rows::pack(rows, previous);
             let values = sweep::values_at(sweeps, case.point);
-            Ok(Case { variant: case.variant, point: case.point, values, answer, rows })
+            Ok(Some(Case { variant: case.variant, point: case.point, values, answer, rows }))
         };
-        cases.into_par_iter().map_with(RowNames::default(), run).collect()
+        let all: Vec<_> =
+            cases.into_par_iter().enumerate().map_with(RowNames::default(), run).collect::<Result<_>>()?;
+        all.into_iter()
+            .collect::<Option<_>>()
+            .ok_or_else(|| Error::failed("this worker has only its own share of the cases"))
     }
 
     /// Each ruling that the question depends on, with the values that any case uses.
@@ -163,6 +201,17 @@ impl<'a> PlannedAsk<'a> {
         }
         in_force
     }
+}
+
+/// All that sets a case's battles apart from another's, short of the content of its files.
+fn name_of(preparer: &Preparer, case: &ReadyCase, engine: Engine) -> String {
+    let arguments = preparer.ask.arguments.iter().map(|(key, values)| format!("{key}={}", values.join(",")));
+    let sweeps = &preparer.sweeps;
+    let swept =
+        sweeps.iter().zip(sweep::values_at(sweeps, case.point)).map(|(sweep, value)| format!("{}={value}", sweep.key));
+    let rules = preparer.experiment.rule_sets()[case.variant].changes_from(&Rules::standard());
+    let settings = arguments.chain(swept).chain(rules).join(" ");
+    format!("{} {settings} trials={} seed={}", preparer.entry.name, engine.trials, engine.seed)
 }
 
 fn house_rules(experiment: &Experiment) -> Vec<HouseRules> {

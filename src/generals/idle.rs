@@ -17,6 +17,8 @@ impl General for Idle {
 
     fn post(&mut self, field: &Field, character: CharacterId) -> Option<Destination> {
         let is_deploying = field[character].status == Status::Waiting;
-        is_deploying.then(|| posts::Posts::new(field, self.side).choose(field, character)).flatten()
+        is_deploying
+            .then(|| posts::Posts::new(field, self.side, |_| 1.0).choose(field, character))?
+            .map(Destination::Point)
     }
 }

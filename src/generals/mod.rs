@@ -3,7 +3,7 @@
 mod idle;
 mod random;
 mod rush;
-mod search;
+pub mod search;
 mod shared;
 mod standard;
 pub mod weights;

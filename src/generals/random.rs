@@ -88,6 +88,14 @@ impl General for Random {
         )
     }
 
+    fn hide(&mut self, field: &Field, unit: UnitId) -> Option<Pose> {
+        let mut pose = || {
+            let centre = point_in(&field.table.rect(), &mut self.dice);
+            self.pose_at(centre)
+        };
+        (0..TRIES).map(|_| pose()).find(|&pose| field.may_hide(unit, pose))
+    }
+
     fn deploy(&mut self, field: &Field, waiting: UnitSet, zone: &Zone) -> Placings {
         self.place(field, waiting, zone)
     }
@@ -146,7 +154,7 @@ impl General for Random {
     }
 
     fn order(&mut self, field: &Field, last: Option<OrderChoice>) -> Option<OrderChoice> {
-        let ready = field.orderable(field.troops(self.side));
+        let ready = field.orderable(field.hosts[self.side].units);
         (0..TRIES).find_map(|_| {
             let stays = last.filter(|_| !self.one_in(6)).map(|last| last.character);
             let character =

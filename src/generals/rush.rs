@@ -2,7 +2,7 @@
 
 use super::shared::body::Body;
 use super::shared::posts::Posts;
-use super::shared::sequence::{Habits, Plan, Sequence};
+use super::shared::sequence::{Habits, Planner, Sequence};
 use super::shared::{deployment, spells};
 use crate::battle::field::{Cast, Charge, Field, Zone};
 use crate::battle::general::{Destination, FollowUp, General, Initiative, Move, OrderChoice, Placings};
@@ -12,12 +12,13 @@ use crate::game::tabletop::command::{Order, OrderTest};
 use crate::rules::battle::Kind;
 use crate::side::Side;
 
-const HABITS: Habits = Habits { least_chance: 0.25, patience: 0.3, later_character: 0.8 };
+const HABITS: Habits =
+    Habits { least_chance: 0.25, patience: 0.3, general_patience: 0.3, persistence: 0.8, least_share: 0.0 };
 
 pub struct Rush {
     side: Side,
     considered: UnitSet,
-    sequence: Sequence,
+    sequence: Sequence<()>,
     posts: Option<Posts>,
 }
 
@@ -62,13 +63,37 @@ fn next_move(field: &Field, units: UnitSet, is_halved: bool) -> Option<Move> {
         .map(Move::March)
 }
 
+/// Every brigade wants to move, and the dearest most.
+struct Onwards<'a>(&'a Field<'a>);
+
+impl Onwards<'_> {
+    fn worth(&self, units: UnitSet) -> f32 {
+        units.iter().map(|id| self.0[id].worth()).sum()
+    }
+}
+
+impl Planner for Onwards<'_> {
+    type Wish = ();
+
+    fn wish(&self, units: UnitSet, _: f32) -> Option<(f32, ())> {
+        Some((self.worth(units), ()))
+    }
+
+    fn fulfil(&self, units: UnitSet, _: &()) -> Option<(f32, Move)> {
+        Some((self.worth(units), next_move(self.0, units, false)?))
+    }
+}
+
 impl General for Rush {
     fn deploy(&mut self, field: &Field, waiting: UnitSet, zone: &Zone) -> Placings {
         deployment::in_the_middle(field, waiting, zone)
     }
 
     fn post(&mut self, field: &Field, character: CharacterId) -> Option<Destination> {
-        self.posts.get_or_insert_with(|| Posts::new(field, self.side)).choose(field, character)
+        self.posts
+            .get_or_insert_with(|| Posts::new(field, self.side, |_| 1.0))
+            .choose(field, character)
+            .map(Destination::Point)
     }
 
     fn begin_turn(&mut self, _: &Field) {
@@ -88,12 +113,7 @@ impl General for Rush {
     }
 
     fn order(&mut self, field: &Field, last: Option<OrderChoice>) -> Option<OrderChoice> {
-        let worth = |units: UnitSet| units.iter().map(|id| field[id].worth()).sum::<f32>();
-        let plan = |units: UnitSet, _| match next_move(field, units, false) {
-            Some(first) => Plan::Move { gain: worth(units), first },
-            None => Plan::Blocked,
-        };
-        self.sequence.next(field, last, HABITS, worth, plan)
+        self.sequence.next(field, last, HABITS, &Onwards(field))
     }
 
     fn rerolls(&mut self, _: &Field, _: OrderChoice, _: OrderTest, _: Order) -> bool {

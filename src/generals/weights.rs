@@ -1,11 +1,16 @@
 //! The numbers that the competent generals judge by. `scripts/tune_generals.py` remakes `weights.toml` by self-play.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
 
+use super::search::{Feature, Features};
+use super::shared::sequence::Habits;
+use crate::battle::field::Field;
 use crate::error::Result;
 use crate::input::{self, Document};
+use crate::side::Side;
 
 /// Worth is in points throughout, and distance in centimetres.
 #[derive(Debug, Clone, Copy, Deserialize)]
@@ -14,91 +19,178 @@ pub struct Weights {
     // A charge.
     /// The share of what is left of a beaten unit that its pursuer can expect to destroy.
     pub pursuit: f32,
+    /// How far dice blur a lead in hits: the square of the lead that wins about 85 rounds in 100.
+    pub luck: f32,
     /// Added to a unit's worth for what it counts towards breaking. It grows as the break point nears.
-    pub break_worth: f32,
+    pub own_break: f32,
+    pub enemy_break: f32,
     /// The hits that each friend who can charge the same enemy is counted for.
     pub ally: f32,
     /// The share of the harm of being charged first that is counted in favour of charging.
     pub preempt: f32,
+    /// The share of its worth that a charger risks among the enemy's other troops.
+    pub exposure: f32,
+    /// What a charge must gain.
     pub least_charge: f32,
     /// Shares of an objective's worth, for charging those in it and for leaving it.
     pub storm: f32,
     pub desert: f32,
-    /// A unit evades a charge that would cost more than this share of its worth.
+    /// The harm of being charged, as a share of its worth, at which a unit evades or, having won, falls back.
     pub evade: f32,
+    pub withdraw: f32,
+    /// A unit pursues if it wears the enemy down at least this fast, for each step that it is worn down.
+    pub restraint: f32,
+    /// What each hit that a unit carries counts against an advance.
+    pub weariness: f32,
 
     // A place.
-    pub attacker_threat: f32,
-    pub defender_threat: f32,
+    /// What the worst enemy charge counts against a place, and the share of the others' that is added to it.
+    pub threat: f32,
+    pub crowd: f32,
+    /// How much more an enemy threatens where he has more troops.
+    pub outnumbered: f32,
+    /// How far the hope of a further order, and so of charging first, sets a threat aside.
+    pub daring: f32,
     /// How much more an enemy on a flank threatens, and is threatened.
     pub flank_threat: f32,
     pub flank_prey: f32,
     /// The chance that a unit charges what lies one ordered move away, and two.
     pub one_move: f32,
     pub two_moves: f32,
+    /// What a charge counts for that can be made next turn, and with a further order.
     pub prey: f32,
+    pub prey_now: f32,
+    /// What the shots that it can fire count for, and those that it must bear.
     pub shooting: f32,
     pub under_fire: f32,
+    /// For being in cover, for coming up behind a friend who is fighting, and behind one who is not.
     pub cover: f32,
     pub support: f32,
-    /// For each cm towards a mission, and each 100 points of troops.
+    pub regroup: f32,
+    /// Shares of a brigade's worth: for staying in its own works, and for leaving the place where it was deployed.
+    pub works: f32,
+    pub rouse: f32,
+    /// What a move must gain.
+    pub least_move: f32,
+    /// For each cm towards an enemy, and each 100 points of troops.
     pub foot_pull: f32,
     pub horse_pull: f32,
     pub missile_pull: f32,
     pub flyer_pull: f32,
-    /// For each cm towards an objective, and for being in it, as shares of its worth.
+    /// How near that enemy it goes.
+    pub standoff: f32,
+    /// For each cm towards an objective, in hundredths of what the brigade adds there, and for being in it.
     pub objective_pull: f32,
     pub hold: f32,
     /// How much more objectives count as the tally rises.
     pub lateness: f32,
+    /// How far off the chief enemy may be before a brigade turns to him: 1 less the cosine of the angle.
+    pub turning: f32,
 
     // A mission.
+    /// The share of an objective's points that is counted.
     pub objective: f32,
-    /// The share of an objective's draw that is left for each further brigade, and for horse.
-    pub crowding: f32,
-    pub horse_objective: f32,
+    /// The troops needed for an even chance of an objective: a share of the enemy's near it, and so many points more.
+    pub opposition: f32,
+    pub unopposed: f32,
+    /// The distance from an objective at which an enemy counts for half.
+    pub threat_range: f32,
+    /// The moves that a brigade is expected to make in a turn, and the most turns that it looks ahead.
+    pub haste: f32,
+    pub horizon: f32,
+    /// The share of its worth that a brigade gives up by going to an objective.
+    pub foot_duty: f32,
+    pub horse_duty: f32,
+    /// In choosing an enemy, the cm that it will go for each point that a charge gains, or that his objective is worth.
     pub hunt: f32,
-    pub distance: f32,
-    /// Towards an enemy who is at an objective, as a share of its worth.
     pub guard: f32,
+    /// The cm that it will go to find one who is alone.
+    pub shyness: f32,
 
     // Orders.
-    /// How urgent an order is for each point of troops that have not yet moved, and of troops near an enemy.
-    pub rouse: f32,
-    pub press: f32,
+    /// What a charge counts for when brigades compete for orders.
+    pub charge_order: f32,
+    /// No order is tried on less, but by a general with nothing else to do.
     pub least_chance: f32,
-    /// How much the brigades still waiting count against a further order to this one.
+    /// How much the brigades still waiting count against a further order to this one, from a leader or the general.
     pub patience: f32,
-    /// How much of a later character's chance counts, as he may fail before he gets to a brigade.
-    pub later_character: f32,
+    pub general_patience: f32,
+    /// The chance that a character who passes a brigade's first order goes on to the next brigade.
+    pub persistence: f32,
+    /// A brigade waits for room if it can now make less than this share of the gain that it hoped for.
+    pub least_share: f32,
+    /// What a re-roll must gain.
     pub reroll_gain: f32,
-    /// A hero joins a combat if its lead in hits is at least this.
+    /// How much these need a character near: troops in their objective, on the way to one, and those not on foot.
+    pub settled: f32,
+    pub errand: f32,
+    pub horse_need: f32,
+    /// A hero joins a combat if its lead in hits is at least this, and it is this near his post.
     pub join: f32,
+    pub join_range: f32,
 
-    // The defender's deployment: how far from the near objective towards the mid one, and how far back.
-    pub foot_sideways: f32,
-    pub horse_sideways: f32,
+    // Deployment.
+    /// How far each arm deploys from the middle of its zone, towards the dearest objective and towards the second.
+    pub foot_best: f32,
+    pub foot_second: f32,
+    pub horse_best: f32,
+    pub horse_second: f32,
+    pub missile_best: f32,
+    pub missile_second: f32,
+    /// How far behind the zone's front.
     pub foot_back: f32,
     pub horse_back: f32,
+    /// Half the width that an arm fills before it starts another line.
+    pub span: f32,
+    /// The units in a brigade's front rank, and in the dearest objective's garrison.
+    pub foot_abreast: f32,
+    pub horse_abreast: f32,
+    pub garrison: f32,
 }
 
-/// What `search` makes of a position: victory points for each of `search::Features`.
+impl Weights {
+    pub fn habits(&self) -> Habits {
+        let Self { least_chance, patience, general_patience, persistence, least_share, .. } = *self;
+        Habits { least_chance, patience, general_patience, persistence: persistence.min(1.0), least_share }
+    }
+}
+
 #[derive(Debug, Clone, Copy, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Evaluation {
-    pub strength: f32,
-    pub nearness_to_break: f32,
-    pub objectives_held: f32,
-    pub objectives_near: f32,
-    pub prospects: f32,
+pub struct ByRole {
+    pub attacker: Weights,
+    pub defender: Weights,
+}
+
+impl ByRole {
+    /// Where neither side has ground to defend, both judge as attackers.
+    pub fn of(&self, field: &Field, side: Side) -> &Weights {
+        if side == field.attacker || field.scenario.is_open_battle { &self.attacker } else { &self.defender }
+    }
+}
+
+/// What `search` makes of a position: victory points for each `Feature`.
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(try_from = "BTreeMap<String, f32>")]
+pub struct Evaluation(pub Features);
+
+impl TryFrom<BTreeMap<String, f32>> for Evaluation {
+    type Error = String;
+
+    fn try_from(named: BTreeMap<String, f32>) -> std::result::Result<Self, String> {
+        match Feature::IDS.iter().find(|id| !named.contains_key(**id)) {
+            Some(id) => Err(format!("give a weight for `{id}`")),
+            None => Ok(Self(Feature::ALL.map(|feature| named[feature.id()]))),
+        }
+    }
 }
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct WeightFile {
-    pub standard: Weights,
-    pub bold: Weights,
-    pub steady: Weights,
+    pub standard: ByRole,
+    pub bold: ByRole,
+    pub steady: ByRole,
     pub search: Evaluation,
 }
 

@@ -1,5 +1,17 @@
 //! One file a question: its arguments, its checks, its rows and a description of its chart.
 
+/// Lists a topic's questions, each as its file and its struct. That one line is all that a new question needs.
+macro_rules! questions {
+    ($($file:ident::$question:ident,)+) => {
+        $(
+            #[allow(clippy::module_inception, reason = "each question's file has the question's name")]
+            mod $file;
+            pub use $file::$question;
+        )+
+        pub const ALL: &[crate::questions::Entry] = &[$(crate::questions::entry::<$question>()),+];
+    };
+}
+
 mod balance;
 mod battle;
 mod brief;
@@ -12,6 +24,8 @@ mod sides;
 mod strategy;
 mod tabletop;
 mod win_rate;
+
+use std::sync::LazyLock;
 
 use clap::{ArgMatches, Command};
 pub use roll::{OneBattle, Roll};
@@ -31,33 +45,12 @@ use crate::rules::prices::PriceSource;
 use crate::rules::strategy::{AttackTie, AttackWinner, BidResult, LastTurn, Role, Stakes, Strategy, TrapMishap};
 
 /// Every question, in the order that `warodds --help` lists them.
-pub static QUESTIONS: &[Entry] = &[
-    entry::<strategy::Contest>(),
-    entry::<strategy::Matchups>(),
-    entry::<strategy::Length>(),
-    entry::<strategy::Reserves>(),
-    entry::<strategy::Objectives>(),
-    entry::<strategy::Pregame>(),
-    entry::<strategy::Army>(),
-    entry::<luck::Luck>(),
-    entry::<battle::Battle>(),
-    entry::<brief::Brief>(),
-    entry::<battle::Prices>(),
-    entry::<balance::Solve>(),
-    entry::<balance::Balance>(),
-    entry::<balance::Tune>(),
-    entry::<scenario::Scenario>(),
-    entry::<scenario::Rating>(),
-    entry::<scenario::Bid>(),
-    entry::<tabletop::Orders>(),
-    entry::<tabletop::Shoot>(),
-    entry::<tabletop::Fight>(),
-    entry::<tabletop::Terrain>(),
-    entry::<tabletop::Cross>(),
-    entry::<night::Leaders>(),
-    entry::<night::Activities>(),
-    entry::<night::Build>(),
-];
+pub static QUESTIONS: LazyLock<Vec<&Entry>> = LazyLock::new(|| {
+    const LUCK: &[Entry] = &[entry::<luck::Luck>()];
+    const BRIEF: &[Entry] = &[entry::<brief::Brief>()];
+    let topics = [strategy::ALL, LUCK, battle::ALL, BRIEF, balance::ALL, scenario::ALL, tabletop::ALL, night::ALL];
+    topics.into_iter().flatten().collect()
+});
 
 pub const USUAL_TRIALS: u64 = 1_000_000;
 
@@ -139,7 +132,7 @@ fn with_price_caveats(work: Job, rules: Rules) -> Job {
 }
 
 pub fn find(name: &str) -> Result<&'static Entry> {
-    Ok(&QUESTIONS[names::pick("question", name, QUESTIONS.iter().map(|entry| entry.name))?])
+    Ok(QUESTIONS[names::pick("question", name, QUESTIONS.iter().map(|entry| entry.name))?])
 }
 
 /// What `--sweep KEY=all` stands for.

@@ -55,9 +55,7 @@ impl Sides {
         let races = [library.race_in_play(&self.race)?, library.race_in_play(&self.opponent)?];
         let mut answer = Answer::default();
         answer.describe(format!("{} v {}", races[0].label(), races[1].label()));
-        for race in races.iter().filter(|race| !race.is_listed) {
-            answer.caveat(format!("The article gives {} no racial modifiers, so none are used.", race.spoken()));
-        }
+        own_up_to_unlisted(&races, &mut answer);
         answer.warnings.clone_from(&library.warnings);
         let mut muster = |file: &Option<String>, race: &Race| {
             let Some(file) = file else { return Ok::<_, Error>(Muster::standard(rules)) };
@@ -78,6 +76,17 @@ impl Sides {
         }
         Ok((races, Setting::new(rules, armies)?, answer))
     }
+}
+
+pub fn own_up_to_unlisted(races: &[Race; 2], answer: &mut Answer) {
+    for race in races.iter().filter(|race| !race.is_listed) {
+        answer.caveat(format!("The article gives {} no racial modifiers, so none are used.", race.spoken()));
+    }
+}
+
+/// Reads a pool, or gives `None` for `best`.
+pub fn allocation_or_best(rules: &Rules, flag: &str, text: &str) -> Result<Option<Allocation>> {
+    (names::id(text) != "best").then(|| allocation(rules, flag, text)).transpose()
 }
 
 /// Names for two sides that may be of one race.

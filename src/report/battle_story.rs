@@ -31,21 +31,26 @@ pub fn side_names(log: &BattleLog) -> [String; 2] {
     if first == second { [format!("Blue {first}"), format!("Red {second}")] } else { log.sides.clone() }
 }
 
+fn spoken_names(log: &BattleLog) -> [String; 2] {
+    if log.sides[0] == log.sides[1] { side_names(log) } else { log.spoken.clone() }
+}
+
 /// The battle's result in a sentence.
 pub fn result(log: &BattleLog) -> String {
-    let (result, sides) = (&log.result, side_names(log));
+    let (result, sides) = (&log.result, spoken_names(log));
     let points = [0, 1].map(|side| result.casualty_vp[side] + result.objective_vp[side]);
     let (winner, loser) = if points[0] >= points[1] { (0, 1) } else { (1, 0) };
     let score = format!("{} VP to {}", words::number(points[winner].round()), words::number(points[loser].round()));
     let is_hollow = result.broken[winner] && !result.broken[loser];
     let turns = words::count(result.turns, "turn") + if is_hollow { ", although its army breaks" } else { "" };
-    match result.grade.trim_end_matches("-defeat") {
+    let sentence = match result.grade.trim_end_matches("-defeat") {
         "draw" => format!("{} and {} draw, at {score} after {turns}.", sides[winner], sides[loser]),
         grade => {
             let victory = if grade == "massacre" { grade.into() } else { format!("{grade} victory") };
             format!("{} a {victory} over {}, by {score} in {turns}.", words::does(&sides[winner], "win"), sides[loser])
         }
-    }
+    };
+    names::capitalise(&sentence)
 }
 
 pub fn passages(log: &BattleLog) -> Vec<Passage> {
@@ -67,7 +72,7 @@ pub fn passages(log: &BattleLog) -> Vec<Passage> {
             [log.result.casualty_vp, log.result.objective_vp].map(|points| words::number(points[side].round()));
         format!(
             "{} {casualties} for casualties and {objectives} for objectives{held}.",
-            words::does(&teller.sides[side], "score")
+            names::capitalise(&teller.side_does(Some(side), "score"))
         )
     };
     let (turn, side) = passages.last().map_or((0, 0), |last| (last.turn, last.side));
@@ -87,7 +92,7 @@ impl Teller<'_> {
         let named = units.iter().unique_by(|unit| (&unit.name, unit.side)).map(|unit| {
             match units.iter().filter(|other| other.name == unit.name && other.side == unit.side).count() {
                 1 => format!("the {}", self.name_of(unit)),
-                copies if unit.stands.is_none() => format!("{copies} characters ({})", unit.name),
+                copies if unit.stands.is_none() => format!("{copies} {}", plural(&unit.name)),
                 copies => format!("{copies} units of {}", self.name_of(unit)),
             }
         });
@@ -118,7 +123,7 @@ impl Teller<'_> {
 
     fn side_does(&self, side: Option<usize>, verb: &str) -> String {
         let (first, rest) = verb.split_once(' ').unwrap_or((verb, ""));
-        format!("{} {rest}", words::does(&self.sides[side.unwrap_or(0)], first)).trim_end().to_owned()
+        format!("{} {rest}", words::does(&spoken_names(self.log)[side.unwrap_or(0)], first)).trim_end().to_owned()
     }
 
     fn sentences(&self, frame: &Frame) -> Vec<String> {
@@ -252,23 +257,28 @@ impl Teller<'_> {
         let (kind, detail) = name.split_once(':').unwrap_or((name, ""));
         let (units, detail) = (self.those(&event.units), names::spoken(detail));
         let verb = match kind {
-            "engagement" => return Some(format!("the engagement: {detail}")),
+            "engagement" => return Some(format!("it is {}", engagement(&detail))),
             "circumstance" => return Some(format!("the circumstances bring {detail}")),
             "personality" => {
                 return Some(format!(
                     "{} {} is {detail}",
-                    words::possessive(&self.sides[event.side?]),
+                    words::possessive(&spoken_names(self.log)[event.side?]),
                     units.trim_start_matches("the ")
                 ));
             }
             "objective" => format!(
                 "play for \"{}\"{}",
                 names::title(&detail),
-                if event.passed == Some(true) { ", which can end the game" } else { "" }
+                match (event.passed == Some(true), event.units.is_empty()) {
+                    (true, false) =>
+                        format!(", which the death of the enemy's {} will achieve", units.trim_start_matches("the ")),
+                    (true, true) => ", which can end the game".into(),
+                    (false, _) => String::new(),
+                }
             ),
-            "fortify" => format!("put defences on the {detail}"),
-            "add" | "remove" | "move" => format!("{kind} some terrain ({})", detail.trim_end_matches(" above")),
-            "build" => format!("build a {detail} for {units}"),
+            "fortify" => format!("put defences on the {}", detail.trim_end_matches(" above")),
+            "add" | "remove" | "move" => format!("{kind} {}", a_piece_of(&detail)),
+            "build" => format!("build {} for {units}", a_piece_of(&detail)),
             "general-weakened" => "start with a weakened general".into(),
             "command-reroll" => "gain a re-roll for orders".into(),
             "blunder-reroll" => "gain a re-roll for blunders".into(),
@@ -284,5 +294,28 @@ impl Teller<'_> {
             _ => return None,
         };
         Some(self.side_does(event.side, &verb))
+    }
+}
+
+fn plural(name: &str) -> String {
+    let ending = if name.ends_with("Hero") || name.ends_with(['s', 'x']) { "es" } else { "s" };
+    format!("{name}{ending}")
+}
+
+fn engagement(name: &str) -> String {
+    match name {
+        "pitched" => "a pitched battle".into(),
+        "meeting" => "a meeting engagement".into(),
+        "assault" => "an assault".into(),
+        _ => format!("the engagement \"{name}\""),
+    }
+}
+
+fn a_piece_of(ground: &str) -> String {
+    match ground {
+        "woods" => "a wood".into(),
+        "rough" => "some rough ground".into(),
+        _ if ground.ends_with('s') => format!("some {ground}"),
+        _ => format!("a {}", ground.trim_end_matches(" above")),
     }
 }

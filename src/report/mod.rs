@@ -35,7 +35,7 @@ pub(crate) use assumptions::Assumptions;
 pub(crate) use bundle::{AskFiles, MANIFEST_BYTES, check_manifest_size, file_names};
 pub(crate) use carried::{is_picture, manifest_in};
 pub(crate) use cases::{Case, Cases, RowNames, Rows};
-pub(crate) use chart::{battle_maps, check_chart_path, png};
+pub(crate) use chart::{check_chart_path, png};
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use frame::{is_parquet_path, records_file};
 pub(crate) use markup::{bbcode, lead_in, markdown};
@@ -118,4 +118,9 @@ impl Report {
 /// The name of an ask's files. It holds nothing that a user wrote, so no name can lead out of the folder.
 pub(crate) fn file_stem(index: usize, question: &str) -> String {
     format!("{:02}-{question}", index + 1)
+}
+
+/// The small print of a roll, which its command follows.
+pub(crate) fn seed_line(seed: u64) -> [String; 1] {
+    [format!("Seed {seed}. To roll the same again:")]
 }

@@ -11,7 +11,7 @@ pub mod tuning;
 
 use crate::error::Result;
 use crate::game::strategy::contest::Allocation;
-use crate::game::strategy::pregame::Setting;
+use crate::game::strategy::pregame::{Pregame, Setting};
 use crate::rules::Race;
 use crate::solver::{self, Mix};
 use allocation::{AllocationGame, RaceDice, Score};
@@ -24,6 +24,17 @@ pub fn best_pools(setting: &Setting, races: [&Race; 2]) -> Result<[Mix<Allocatio
     let game = AllocationGame::new(setting.clone(), Score::Vp, &races, 0)?;
     let tables = PayoffTables::new(&game, setting.rules.stated_prices())?;
     Ok(solver::solve(&Pairing::new(&tables, races))?.mixes)
+}
+
+/// The pre-battle procedure between two races. A side with no pool of its own plays its best mix.
+pub fn procedure(setting: Setting, races: [&Race; 2], pools: [Option<Allocation>; 2]) -> Result<Pregame> {
+    let mut mixes = if pools.contains(&None) { best_pools(&setting, races)? } else { Default::default() };
+    for (mix, pool) in mixes.iter_mut().zip(pools) {
+        if let Some(pool) = pool {
+            *mix = vec![(pool, 1.0)];
+        }
+    }
+    Pregame::new(setting, races, &mixes)
 }
 
 #[cfg(test)]

@@ -48,7 +48,7 @@ test("a link restores house rules and lists, and a cut-off one says so", async (
   await other.goto(link);
   await expect(other.locator("#finding")).toContainText("4 units");
   await expect(other.getByText("with 1 change")).toBeVisible();
-  for (const cut of [link.slice(0, -30), link.slice(0, link.indexOf("%20") + 2)]) {
+  for (const cut of [link.slice(0, -30), link.slice(0, link.indexOf("%20") + 2), link.slice(0, link.indexOf("%20"))]) {
     await other.goto(link);
     await expect(other.getByRole("alert")).toHaveCount(0);
     await other.goto(cut);

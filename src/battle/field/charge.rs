@@ -77,7 +77,7 @@ impl Field<'_> {
         pace: f32,
         is_flown: bool,
     ) -> Option<Charge> {
-        if self[id].travel_to(to) > pace + 0.001 {
+        if self[id].rect.centre.distance(to.centre) > pace || self[id].travel_to(to) > pace + 0.001 {
             return None;
         }
         let touched = self.enemies_touched_at(id, to)?;

@@ -67,7 +67,8 @@ impl Field<'_> {
 
     /// A side's units that can still take an order this turn.
     pub fn orderable(&self, units: UnitSet) -> UnitSet {
-        ((units & self.on_table) - self.engaged).those(|id| {
+        let able_to_appear = (units & self.hidden).those(|id| self.has_room(id, &self[id].rect, UnitSet::EMPTY));
+        (((units & self.on_table) | able_to_appear) - self.engaged).those(|id| {
             let unit = &self[id];
             !unit.turn.is_done && !unit.is_confused && allows_another(self.rules, unit.turn.orders)
         })
@@ -111,18 +112,32 @@ impl Field<'_> {
     /// The roll for a character's order to a unit or a brigade; `None` if he cannot give it.
     pub fn order_test(&self, id: CharacterId, units: UnitSet) -> Option<OrderTest> {
         let (character, commander, lead) = (&self[id], self.commander(id), units.first()?);
+        let is_in_reach = |unit: UnitId| {
+            let reach = commander.reach(self.rules, &self[unit].stats).filter(|_| !self.hidden.has(unit));
+            reach.is_none_or(|reach| self[unit].rect.distance_to(character.at) <= reach as f32)
+        };
+        if !units.iter().all(is_in_reach) {
+            return None;
+        }
         let is_mixed = units.iter().any(|unit| self[unit].spec.troop_type != self[lead].spec.troop_type);
-        let (mut modifiers, mut penalty) = (None::<Modifiers>, 0);
+        let enemy_range = commander.personality.enemy_range.unwrap_or(self.rules.orders.enemy_range) as f32;
+        let gloomy = self.leaders(character.side.other()).filter(|&wizard| self[wizard].spreads_gloom);
+        let has_gloom = gloomy.clone().next().is_some();
+        let (mut modifiers, mut penalty, mut is_threatened) = (None::<Modifiers>, 0, false);
         for unit in units {
-            let (stats, situation) = (&self[unit].stats, self.situation(id, unit, is_mixed));
-            let is_in_reach =
-                commander.reach(self.rules, stats).is_none_or(|reach| situation.distance <= f64::from(reach));
-            if !is_in_reach || !commander.may_order(stats) || (stats.has(Special::OrderBrigaded) && !is_mixed) {
+            let stats = &self[unit].stats;
+            // The penalty applies once, so there is no need to look again when one unit has it.
+            let is_near_enemy = !is_threatened && self.has_enemy_within(unit, enemy_range);
+            is_threatened |= is_near_enemy && !stats.has(Special::OrderIgnoresEnemy);
+            let situation =
+                Situation { enemy_distance: is_near_enemy.then_some(0.0), ..self.situation(id, unit, is_mixed) };
+            if !commander.may_order(stats) || (stats.has(Special::OrderBrigaded) && !is_mixed) {
                 return None;
             }
             let own = Modifiers::new(self.rules, commander, stats, &situation);
             modifiers = Some(modifiers.map_or(own, |worst| worst.worst(own)));
-            penalty = penalty.max(self.passing_penalty(unit));
+            let is_near = |wizard: CharacterId| self[unit].rect.distance_to(self[wizard].at) <= GLOOM_RANGE;
+            penalty = penalty.max(self.passing_penalty(unit) + i32::from(has_gloom && gloomy.clone().any(is_near)));
         }
         let is_first = character.orders_given == 0;
         let is_unmodified = character.item == Some(Item::Crown)
@@ -149,14 +164,12 @@ impl Field<'_> {
 
     fn situation(&self, id: CharacterId, unit_id: UnitId, is_brigaded: bool) -> Situation {
         let (unit, commander) = (&self[unit_id], self.commander(id));
-        let enemy_range = commander.personality.enemy_range.unwrap_or(self.rules.orders.enemy_range) as f32;
         let is_waived = commander.rank == Kind::General && self.hosts[unit.side].has_casualty_waiver;
         let (from, to) = (self[id].at, unit.rect.closest_point(self[id].at));
         let roads = self.table.sorts.narrow.filter(|&index| self.table.pieces()[index].ground.corridor);
         Situation {
             distance: from.distance(to).into(),
             road: roads.map(|index| self.table.length_in(index, from, to)).fold(0.0, f32::max).into(),
-            enemy_distance: self.has_enemy_within(unit_id, enemy_range).then_some(0.0),
             is_hindered: { unit.pieces }.any(|index| is_hindered(&unit.stats, self.table.pieces()[index].ground)),
             stands_lost: if is_waived { 0 } else { unit.stands_lost() },
             is_favourite: self.situation_of_favour(id, unit_id),
@@ -176,13 +189,10 @@ impl Field<'_> {
         })
     }
 
-    /// What blunders, spells and circumstances take off Command for orders to a unit.
+    /// What blunders, charms and circumstances take off Command for orders to a unit.
     fn passing_penalty(&self, id: UnitId) -> i32 {
         let unit = &self[id];
-        let is_gloomy =
-            |wizard: CharacterId| self[wizard].spreads_gloom && unit.rect.distance_to(self[wizard].at) <= GLOOM_RANGE;
-        let from_spells =
-            i32::from(unit.charms.contains(Charm::Dazed)) + i32::from(self.leaders(unit.side.other()).any(is_gloomy));
+        let from_spells = i32::from(unit.charms.contains(Charm::Dazed));
         unit.command_penalty + from_spells + self.scenario.order_penalty(self.rules, self.clock.turn, unit.is_uneasy)
     }
 }

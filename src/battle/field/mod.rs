@@ -75,6 +75,7 @@ pub struct Field<'a> {
     pub commanders: Rc<Vec<Commander>>,
     pub hosts: [Host; 2],
     pub on_table: UnitSet,
+    pub hidden: UnitSet,
     /// In combat: touching an enemy or, in Revolution, supporting a friend who does.
     pub engaged: UnitSet,
     pub attacker: Side,
@@ -121,6 +122,7 @@ impl<'a> Field<'a> {
             characters,
             hosts,
             on_table: UnitSet::EMPTY,
+            hidden: UnitSet::EMPTY,
             engaged: UnitSet::EMPTY,
             attacker: Side::First,
             first: Side::First,
@@ -224,6 +226,7 @@ impl<'a> Field<'a> {
         self.grid.put(id, &rect);
         self.review_contacts(id);
         self.on_table.add(id);
+        self.hidden.remove(id);
         self.version += 1;
         let side = self[id].side;
         for character in self.hosts[side].characters.clone().map(CharacterId) {
@@ -231,6 +234,12 @@ impl<'a> Field<'a> {
                 self[character].at = rect.centre;
             }
         }
+    }
+
+    pub(super) fn hide(&mut self, id: UnitId, pose: Pose) {
+        let unit = &mut self[id];
+        (unit.rect, unit.formation, unit.status) = (unit.rect_at(pose), pose.formation, Status::Hidden);
+        self.hidden.add(id);
     }
 
     fn review_contacts(&mut self, id: UnitId) {

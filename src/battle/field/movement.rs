@@ -163,8 +163,7 @@ impl Field<'_> {
         let is_clear_of = |other: UnitId| {
             rect.gap(&self[other].rect) >= if self[other].side == side { -OVERLAP / 2.0 } else { CLEARANCE }
         };
-        (self.near_rect(rect, 2.0 * CLEARANCE) - moving).iter().all(is_clear_of)
-            && self.ground_allows(id, rect)
+        (self.near_rect(rect, 2.0 * CLEARANCE) - moving).iter().all(is_clear_of) && self.ground_allows(id, rect)
     }
 
     /// The length of a unit's move to a pose, if it is within `pace`. The units in `passable` are not in its way.
@@ -179,7 +178,11 @@ impl Field<'_> {
             .x
             .max(unit.half(Formation::Column).y.min(unit.half(to.formation).y.max(unit.rect.half.y)));
         let units = self.near_line(unit.rect.centre, to.centre, spread + PASSING_ROOM) - passable;
-        let barred = self.table.barred(&unit.stats).or(self.unfinished_crossings(id, to));
+        let is_by_the_way = |index: usize| self.table.pieces()[index].shape.is_near(unit.rect.centre, travel + spread);
+        let barred = self.table.barred(&unit.stats).or(self.unfinished_crossings(id, to)).those(is_by_the_way);
+        if units.is_empty() && barred.is_empty() && self.table.sorts.narrow.is_empty() {
+            return Some(travel);
+        }
         let is_clear = |(from, to): (Vec2, Vec2)| {
             !units.iter().any(|other| self[other].rect.is_crossed(from, to, PASSING_ROOM))
                 && self.table.crossed(from, to, barred).is_empty()
@@ -215,15 +218,14 @@ impl Field<'_> {
     }
 
     fn step(&self, id: UnitId, to: Pose, pace: f32, moving: UnitSet) -> Option<Step> {
-        let unit = &self[id];
-        if unit.travel_to(to) > pace + 0.001 || !self.has_room(id, &unit.rect_at(to), moving) {
-            return None;
-        }
-        Some(Step { unit: id, to, pace, length: self.path(id, to, pace, moving, unit.stats.flies())? })
+        Some(Step { unit: id, to, pace, length: self.path(id, to, pace, moving, self[id].stats.flies())? })
     }
 
     /// One unit's move to a pose, if it is legal within `pace`.
     pub fn walk_within(&self, id: UnitId, to: Pose, pace: f32) -> Option<March> {
+        if !self.has_room(id, &self[id].rect_at(to), id.into()) {
+            return None;
+        }
         Some(March { steps: [self.step(id, to, pace, id.into())?].into_iter().collect(), version: self.version })
     }
 
@@ -233,10 +235,15 @@ impl Field<'_> {
 
     /// Some units' move as one body, if it is legal.
     pub fn wheel(&self, units: UnitSet, wheel: Wheel, is_halved: bool) -> Option<March> {
-        let mut march = March { steps: ArrayVec::new(), version: self.version };
+        // Most moves that fail do so for lack of room, which is quicker to check than a path.
+        let mut places = ArrayVec::<Pose, MOST_IN_A_MARCH>::new();
         for id in units {
-            let step = self.step(id, wheel.applied_to(self[id].pose()), self.pace(id, is_halved), units)?;
-            march.steps.try_push(step).ok()?;
+            let to = wheel.applied_to(self[id].pose());
+            places.try_push(to).ok().filter(|()| self.has_room(id, &self[id].rect_at(to), units))?;
+        }
+        let mut march = March { steps: ArrayVec::new(), version: self.version };
+        for (id, to) in units.iter().zip(places) {
+            march.steps.push(self.step(id, to, self.pace(id, is_halved), units)?);
         }
         Some(march)
     }

@@ -1,7 +1,7 @@
 //! Finding room for a unit that is put on the table rather than moved.
 
 use super::{Field, Formation, Pose};
-use crate::battle::geometry::{Rect, Vec2, vec2};
+use crate::battle::geometry::{Rect, TOUCH, Vec2, vec2};
 use crate::battle::set::{CharacterId, UnitId};
 use crate::game::tabletop::Stats;
 use crate::rules::special::Special;
@@ -26,6 +26,23 @@ impl Field<'_> {
     pub fn fits_in(&self, id: UnitId, pose: Pose, zone: &Zone) -> bool {
         let rect = self[id].rect_at(pose);
         zone.holds(&rect) && self.has_room(id, &rect, id.into())
+    }
+
+    /// Whether a unit may wait here to infiltrate: in dense terrain, or against any table edge but the enemy's.
+    pub fn may_hide(&self, id: UnitId, pose: Pose) -> bool {
+        let (unit, table, rect) = (&self[id], &self.table, self[id].rect_at(pose));
+        let is_dense =
+            |index: usize| table.pieces()[index].ground.dense.has(unit.stats.kind) && table.is_in(index, pose.centre);
+        let to_edge = |outwards: Vec2| {
+            let half_table = table.size * 0.5;
+            half_table.dot(outwards.abs()) - (rect.centre - half_table).dot(outwards) - rect.reach_along(outwards)
+        };
+        let is_on_edge =
+            [Vec2::X, -Vec2::X, -self.hosts[unit.side].forward].into_iter().any(|way| to_edge(way) <= TOUCH);
+        unit.has(Special::Infiltrate)
+            && pose.facing.is_normalized()
+            && self.ground_allows(id, &rect)
+            && (is_on_edge || { table.sorts.all }.any(is_dense))
     }
 
     /// A place for a unit in a zone, near a point: along that point's row first, and then in the rows around it.

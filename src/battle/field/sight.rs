@@ -14,47 +14,53 @@ const SIGHT_INTO_TERRAIN: f32 = 1.0;
 /// A wall covers a stand whose edge is within this of it, in cm.
 const BEHIND_WALL: f32 = 1.5;
 
-/// What a line of sight may pass over.
+/// What may block a line of sight.
 #[derive(Clone, Copy)]
 struct View {
-    /// The hills that either end is on.
-    own_hills: Pieces,
-    ignored_terrain: Pieces,
-    ignored_units: UnitSet,
+    terrain: Pieces,
+    units: UnitSet,
     /// Half the width of the lane that must be clear of units.
     margin: f32,
 }
 
 impl Field<'_> {
-    fn is_clear(&self, from: Vec2, to: Vec2, view: View) -> bool {
+    #[inline]
+    fn is_clear(&self, from: Vec2, to: Vec2, view: &View) -> bool {
         let blocks = |index: usize| self.table.length_in(index, from, to) > SIGHT_INTO_TERRAIN;
-        let mut terrain = self.table.sorts.blocking_sight.without(view.own_hills).without(view.ignored_terrain);
-        let mut units = (self.near_line(from, to, view.margin.max(0.0)) - view.ignored_units).iter();
-        !units.any(|unit| self[unit].rect.is_crossed(from, to, view.margin)) && !terrain.any(blocks)
+        !view.units.iter().any(|unit| self[unit].rect.is_crossed(from, to, view.margin))
+            && !{ view.terrain }.any(blocks)
+    }
+
+    /// All that might come between an eye in one outline and a target in another.
+    fn between(&self, eyes: &Rect, target: &Rect, margin: f32) -> View {
+        let low = (eyes.centre - eyes.extent()).min(target.centre - target.extent());
+        let high = (eyes.centre + eyes.extent()).max(target.centre + target.extent());
+        let is_by_the_way = |index: usize| {
+            let shape = &self.table.pieces()[index].shape;
+            shape.is_near(shape.centre.max(low).min(high), 0.0)
+        };
+        let terrain = self.table.sorts.blocking_sight.those(is_by_the_way);
+        View { terrain, units: self.near_line(low, high, margin.max(0.0)), margin }
     }
 
     fn view(&self, unit: UnitId, target: UnitId, is_shot: bool) -> View {
         let (hills, is_revolution) = (self.table.sorts.hills, self.rules.edition().is_revolution());
         let own_hills = self[unit].pieces.or(self[target].pieces).and(hills);
-        let mut view = View {
-            own_hills,
-            ignored_terrain: Pieces::default(),
-            ignored_units: UnitSet::from(unit) | target,
-            margin: if is_shot && is_revolution { 0.45 } else { -0.1 },
-        };
+        let margin = if is_shot && is_revolution { 0.45 } else { -0.1 };
+        let mut view = self.between(&self[unit].rect, &self[target].rect, margin);
+        (view.terrain, view.units) = (view.terrain.without(own_hills), view.units - unit - target);
         // Artillery shoots from or at high ground over lower troops, and in the original over lower terrain too.
         if is_shot && self[unit].stats.kind == Kind::Artillery && !own_hills.is_empty() {
-            view.ignored_units |= self.on_table.those(|other| self[other].pieces.and(hills).is_empty());
+            view.units = view.units.those(|other| !self[other].pieces.and(hills).is_empty());
             if !is_revolution {
-                view.ignored_terrain =
-                    self.table.sorts.all.without(hills).without(self[unit].pieces.or(self[target].pieces));
+                view.terrain = view.terrain.and(hills.or(self[unit].pieces).or(self[target].pieces));
             }
         }
         view
     }
 
     /// Whether any of a few lines from an eye to the target is clear, and lies ahead of `arc` if there is one.
-    fn sees_from(&self, eye: Vec2, arc: Option<Vec2>, target: &Rect, view: View) -> bool {
+    fn sees_from(&self, eye: Vec2, arc: Option<Vec2>, target: &Rect, view: &View) -> bool {
         let across = target.right() * (target.half.x - 0.2);
         let along = target.facing * (target.half.y - 0.2);
         let to_eye = eye - target.centre;
@@ -71,7 +77,7 @@ impl Field<'_> {
         })
     }
 
-    fn stand_sees(&self, stand: &Rect, is_all_round: bool, target: &Rect, view: View) -> bool {
+    fn stand_sees(&self, stand: &Rect, is_all_round: bool, target: &Rect, view: &View) -> bool {
         match is_all_round {
             true => self.sees_from(stand.closest_point(target.centre), None, target, view),
             false => self.sees_from(stand.front(), Some(stand.facing), target, view),
@@ -86,7 +92,7 @@ impl Field<'_> {
         }
         let view = self.view(unit, target, false);
         let eyes = if own.formation == Formation::Column && !is_all_round { 1 } else { own.stands };
-        (0..eyes).any(|index| self.stand_sees(&own.stand(index), is_all_round, other, view))
+        (0..eyes).any(|index| self.stand_sees(&own.stand(index), is_all_round, other, &view))
     }
 
     /// How many of a unit's stands have sight of a target and are within range of it.
@@ -98,21 +104,18 @@ impl Field<'_> {
         let view = self.view(unit, target, true);
         let eyes = if own.formation == Formation::Column && !is_all_round { 1 } else { own.stands };
         let can_shoot =
-            |stand: &Rect| stand.distance(other) <= range && self.stand_sees(stand, is_all_round, other, view);
+            |stand: &Rect| stand.distance(other) <= range && self.stand_sees(stand, is_all_round, other, &view);
         (0..eyes).map(|index| own.stand(index)).filter(can_shoot).count() as i32
     }
 
     /// Whether a character at a point, or the unit that he is with, can see a unit. He sees all round.
     pub fn is_seen_from(&self, point: Vec2, with: Option<UnitId>, target: UnitId) -> bool {
         let under_eye = self.table.sorts.hills.those(|index| self.table.is_in(index, point));
-        let view = View {
-            own_hills: self[target].pieces.and(self.table.sorts.hills).or(under_eye),
-            ignored_terrain: Pieces::default(),
-            ignored_units: with.into_iter().chain([target]).collect(),
-            margin: -0.1,
-        };
         let eye = with.map_or(point, |unit| self[unit].rect.closest_point(self[target].rect.centre));
-        self.sees_from(eye, None, &self[target].rect, view)
+        let mut view = self.between(&Rect::upright(eye, eye), &self[target].rect, -0.1);
+        view.terrain = view.terrain.without(self[target].pieces.and(self.table.sorts.hills).or(under_eye));
+        view.units -= with.into_iter().chain([target]).collect();
+        self.sees_from(eye, None, &self[target].rect, &view)
     }
 
     /// The closest of some enemies within `limit` that passes a test, and its distance.
@@ -146,8 +149,9 @@ impl Field<'_> {
 
     /// The pieces that a stand is in, and those that it is close behind as seen from a point.
     pub fn pieces_of_stand(&self, unit: UnitId, stand: &Rect, enemy_at: Vec2) -> Pieces {
-        let linear = self.table.sorts.linear;
-        let inside = self[unit].pieces.without(linear).those(|index| self.table.is_in(index, stand.centre));
+        let (table, reach) = (&self.table, stand.half.element_sum() + BEHIND_WALL);
+        let inside = self[unit].pieces.without(table.sorts.linear).those(|index| table.is_in(index, stand.centre));
+        let linear = table.sorts.linear.those(|index| table.pieces()[index].shape.is_near(stand.centre, reach));
         if linear.is_empty() {
             return inside;
         }
@@ -184,6 +188,14 @@ impl Field<'_> {
         cover
     }
 
+    /// Whether a unit is in or behind something that its side has built.
+    pub fn is_at_own_works(&self, id: UnitId) -> bool {
+        let (unit, rect) = (&self[id], &self[id].rect);
+        let mut pieces = self.pieces_of_stand(id, rect, rect.front() + rect.facing);
+        pieces.any(|index| self.table.pieces()[index].owner == Some(unit.side))
+    }
+
+    #[inline]
     pub fn is_fortified(&self, id: UnitId) -> bool {
         let unit = &self[id];
         !unit.fight.is_exposed && { unit.pieces }

@@ -44,6 +44,8 @@ pub enum Status {
     InReserve,
     /// In a brigade that will come on from a flank.
     Outflanking,
+    /// In the place where it will appear when it is ordered to, but not yet on the table.
+    Hidden,
     /// Driven off the table, and rolling to come back.
     DrivenOff,
     /// Marched off the table on purpose.
@@ -118,6 +120,8 @@ pub struct Unit<'a> {
     pub under_fire: UnderFire,
     /// It came on from reserve and has not yet moved, so it cannot be forced off.
     pub has_just_arrived: bool,
+    /// It was lost by leaving the table.
+    pub has_fled: bool,
     pub was_deployed: bool,
     pub has_ever_moved: bool,
     pub points_destroyed: f32,
@@ -145,6 +149,7 @@ impl<'a> Unit<'a> {
             fight: FightState::default(),
             under_fire: UnderFire::default(),
             has_just_arrived: false,
+            has_fled: false,
             was_deployed: false,
             has_ever_moved: false,
             points_destroyed: 0.0,
@@ -180,7 +185,7 @@ impl<'a> Unit<'a> {
     }
 
     pub fn points_a_stand(&self) -> f32 {
-        self.spec.points as f32 / (self.spec.stats.stands + i32::from(self.spec.attached.is_some())) as f32
+        self.spec.points_a_stand
     }
 
     /// The points of the stands that it has left.

@@ -118,7 +118,7 @@ impl Game<'_, '_> {
 
     /// After a draw each side falls back, but for troops in cover, who hold their ground.
     fn break_off(&mut self, fighters: UnitSet, supporters: UnitSet) {
-        let distance = self.dice.combat.sum(3) as f32;
+        let distance = self.dice.mishaps.sum(3) as f32;
         let is_covered = |id: UnitId| {
             let unit = &self.field[id];
             self.field.cover_from_shots(id, unit.rect.front() + unit.rect.facing, false).drive_back_discount > 0
@@ -182,7 +182,7 @@ impl Game<'_, '_> {
                 );
             }
             Some(FollowUp::FallBack) => {
-                let distance = *fall_back.get_or_insert_with(|| self.dice.combat.sum(3) as f32);
+                let distance = *fall_back.get_or_insert_with(|| self.dice.mishaps.sum(3) as f32);
                 self.fall_back(id, -self.field[id].rect.facing, distance);
             }
             None => {}

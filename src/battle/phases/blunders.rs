@@ -18,7 +18,7 @@ impl Game<'_, '_> {
     pub fn blunder(&mut self, character: CharacterId, units: UnitSet) {
         let (side, rules) = (self.field.active, self.field.rules);
         let is_disciplined = self.field[self.field.general(side)].spec.has(Special::Disciplined);
-        let (row, blunder) = roll_blunder(rules, -i32::from(is_disciplined), &mut self.dice.orders[side]);
+        let (row, blunder) = roll_blunder(rules, -i32::from(is_disciplined), &mut self.dice.mishaps);
         self.note(|field| Event {
             character: Some(field.log_id(character)),
             name: Some(rules.orders.blunders.name(row).into()),

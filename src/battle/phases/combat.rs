@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 
+use crate::battle::dice::Use;
 use crate::battle::field::{FightState, SupportLink};
 use crate::battle::game::Game;
 use crate::battle::geometry::Rect;
@@ -9,7 +10,7 @@ use crate::battle::log::{Event, EventKind};
 use crate::battle::recorder::{corners, ids};
 use crate::battle::set::{MOST_UNITS, UnitId, UnitSet};
 use crate::game::tabletop::Stats;
-use crate::game::tabletop::combat::{self, Momentum, Rerolls, Score, StandFacts};
+use crate::game::tabletop::combat::{self, Momentum, Rerolls, Round, Score, StandFacts};
 use crate::game::tabletop::cover::ground_modifier;
 use crate::limits;
 use crate::rules::magic::{Charm, Item};
@@ -44,7 +45,10 @@ impl Game<'_, '_> {
                 continue;
             }
             fought |= fighters;
-            self.fight_round(fighters);
+            // A draw ends the fight for this phase, even for those who have no room to fall back.
+            if self.fight_round(fighters).winner.is_none() {
+                waiting |= fighters & self.field.engaged;
+            }
             self.check_for_break();
         }
         for id in self.field.on_table {
@@ -71,7 +75,7 @@ impl Game<'_, '_> {
         self.forget_hits(id);
     }
 
-    fn fight_round(&mut self, fighters: UnitSet) {
+    fn fight_round(&mut self, fighters: UnitSet) -> Round {
         let mut links: ArrayVec<SupportLink, MOST_UNITS> = ArrayVec::new();
         self.field.each_support(fighters, |link| _ = links.try_push(link));
         let edition = self.field.rules.edition();
@@ -107,6 +111,7 @@ impl Game<'_, '_> {
         });
         self.field.first_combat_turn.get_or_insert(self.field.clock.turn);
         self.settle_round(fighters, supporters, round);
+        round
     }
 
     /// Both sides strike, and then take their losses. Returns the hits in each side's score.
@@ -117,7 +122,7 @@ impl Game<'_, '_> {
             self.inspire(id);
         }
         for id in fighters {
-            let mut rerolls = self.rerolls_of(id);
+            let (mut rerolls, mut dice) = (self.rerolls_of(id), self.dice.of_unit(&self.field, id, Use::Blows));
             for Pool { target, need, attacks } in self.pools_of(id) {
                 let charms = self.field[target].charms;
                 let all_if = |charm| if charms.contains(charm) { i32::MAX } else { 0 };
@@ -127,7 +132,7 @@ impl Game<'_, '_> {
                     ..rerolls
                 };
                 let (hits, has_used_fortune) =
-                    combat::strike(attacks, need, self.field.armour(target), against, &mut self.dice.combat);
+                    combat::strike(attacks, need, self.field.armour(target), against, &mut dice);
                 taken[target.index()] += hits;
                 if has_used_fortune {
                     self.field[id].item = None;
@@ -199,7 +204,7 @@ impl Game<'_, '_> {
             // An attached stand is taken to be one of those that fight.
             let stats = attached.take().map_or(stats, |attached| Stats { attacks: attached.stats.attacks, ..stats });
             let (pool, momentum) = self.attack_of_stand(id, &stats, &stand, target, is_flanked);
-            let attacks = pool.attacks + combat::roll_attacks(&stats, 1, momentum, &mut self.dice.combat);
+            let attacks = pool.attacks + combat::roll_attacks(&stats, 1, momentum, &mut self.dice.mishaps);
             match pools.iter_mut().find(|other| (other.target, other.need) == (target, pool.need)) {
                 Some(other) => other.attacks += attacks,
                 None => pools.push(Pool { attacks, ..pool }),
@@ -280,7 +285,7 @@ impl Game<'_, '_> {
         let charm = |charm| i32::from(unit.charms.contains(charm));
         let attacks_of = |character| {
             let commander = field.commander(character);
-            commander.personality.roll_attacks(commander.character.attacks, &mut self.dice.combat)
+            commander.personality.roll_attacks(commander.character.attacks, &mut self.dice.mishaps)
                 + charm(Charm::MoreAttacks)
                 - charm(Charm::FewerAttacks)
         };

@@ -130,6 +130,7 @@ impl Game<'_, '_> {
         match roll {
             ..=0 => {
                 self.field.take_off(id, Status::DrivenOff);
+                self.field[id].has_fled = true;
                 self.destroy(id);
             }
             3.. if has_room => {

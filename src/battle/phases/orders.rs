@@ -1,9 +1,10 @@
 //! Giving orders: who goes when, the roll, and the moves that it allows.
 
+use crate::battle::dice::Use;
 use crate::battle::game::Game;
 use crate::battle::general::{Move, OrderChoice};
 use crate::battle::log::{Event, EventKind};
-use crate::battle::set::{CharacterId, UnitSet};
+use crate::battle::set::{CharacterId, UnitId, UnitSet};
 use crate::chance::Dice;
 use crate::game::tabletop::command::{Order, OrderTest};
 use crate::rules::battle::Kind;
@@ -36,7 +37,7 @@ impl Game<'_, '_> {
             let field = &self.field;
             let is_allowed = field[character].side == side
                 && field.can_give_orders(character)
-                && field.orderable(units & field.troops(side)) == units;
+                && field.orderable(units & field.hosts[side].units) == units;
             if !is_allowed || !field.is_brigade(units) {
                 return;
             }
@@ -70,7 +71,11 @@ impl Game<'_, '_> {
             unit.turn.orders += 1;
             unit.is_uneasy = order == Order::Blundered || (unit.is_uneasy && order != Order::Passed);
         }
+        let hidden = (units & self.field.hidden).first();
         match order {
+            _ if hidden.is_some() => {
+                hidden.into_iter().filter(|_| order == Order::Passed).for_each(|id| self.appear(id))
+            }
             Order::Passed => self.manoeuvre(units, false),
             Order::Blundered => self.blunder(character, units),
             Order::Failed if units.iter().all(|id| self.field[id].has(Special::IsGiant)) => {
@@ -94,6 +99,12 @@ impl Game<'_, '_> {
         Some(order == Order::Passed)
     }
 
+    fn appear(&mut self, id: UnitId) {
+        self.field.put(id, self.field[id].pose());
+        self.field[id].has_ever_moved = true;
+        self.note(|_| Event { name: Some("hiding".into()), ..Event::of(EventKind::Arrival, id) });
+    }
+
     /// A Helm of Dominion and the like are used in the second turn, when armies usually close.
     fn call_on_boosts(&mut self, id: CharacterId) {
         let is_time = self.field.clock.turn >= 2;
@@ -107,7 +118,8 @@ impl Game<'_, '_> {
     }
 
     fn roll_order(&mut self, choice: OrderChoice, test: OrderTest) -> (Order, i32) {
-        let dice = &mut self.dice.orders[self.field.active];
+        let lead = choice.units.first().expect("an order has a unit");
+        let mut dice = self.dice.of_unit(&self.field, lead, Use::Order);
         let faces = [dice.d6(), dice.d6()];
         let roll = faces[0] + faces[1];
         let is_saved = roll == DOUBLE_SIX && self.field[choice.character].spend_item(Item::Sceptre);

@@ -3,6 +3,7 @@
 use arrayvec::ArrayVec;
 
 use crate::army::Weapon;
+use crate::battle::dice::Use;
 use crate::battle::field::{Charge, UnderFire};
 use crate::battle::game::Game;
 use crate::battle::geometry::{Rect, Vec2, direction};
@@ -148,7 +149,7 @@ impl Game<'_, '_> {
     pub fn fire(&mut self, volley: Volley, from: Rect, shooter: Option<UnitId>, target: UnitId) {
         let is_shielded = self.field[target].charms.contains(Charm::RerollsSavesFromShots);
         let rerolls = Rerolls { failed_saves: if is_shielded { i32::MAX } else { 0 }, ..Rerolls::default() };
-        let mut hits = volley.fire_with(rerolls, &mut self.dice.shooting);
+        let mut hits = volley.fire_with(rerolls, &mut self.dice.of_unit(&self.field, target, Use::UnderFire));
         let unit = &mut self.field[target];
         if hits.unsaved > 0
             && unit.item == Some(Item::Steadfastness)
@@ -213,7 +214,7 @@ impl Game<'_, '_> {
         let volley =
             Volley::new(rules, weapon, stands, Aim::new(Cover::none(rules), piece.ground.armour, field.weather));
         let earlier = if rules.rulings.keep_fieldwork_damage && !piece.ground.fragile { piece.damage } else { 0 };
-        let damage = earlier + volley.fire(&mut self.dice.shooting).unsaved;
+        let damage = earlier + volley.fire(&mut self.dice.mishaps).unsaved;
         let (has_fallen, name) = (piece.ground.hits.is_some_and(|hits| damage >= hits), piece.id);
         self.field.change_table(|pieces| (pieces[index].damage, pieces[index].is_destroyed) = (damage, has_fallen));
         if has_fallen {
@@ -229,8 +230,8 @@ impl Game<'_, '_> {
             else {
                 continue;
             };
-            let driven =
-                drive_back(self.field.rules, &self.field.stats_now(id), hits, discount, &mut self.dice.shooting);
+            let mut dice = self.dice.of_unit(&self.field, id, Use::UnderFire);
+            let driven = drive_back(self.field.rules, &self.field.stats_now(id), hits, discount, &mut dice);
             if driven.is_routed {
                 self.destroy_by(id, shooter.into_iter().collect());
                 continue;

@@ -18,6 +18,7 @@ impl Game<'_, '_> {
         if side == self.field.first {
             self.roll_circumstances();
         }
+        self.dice.start_turn();
         self.field.through_gaps.clear();
         self.field.hosts[side].is_misguided = false;
         for unit in &mut self.field.units {

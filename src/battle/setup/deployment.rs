@@ -4,19 +4,37 @@ use crate::battle::field::{Status, Zone};
 use crate::battle::game::Game;
 use crate::battle::general::{Destination, Placings};
 use crate::battle::geometry::{Vec2, vec2};
+use crate::battle::log::{Event, EventKind};
 use crate::battle::set::{CharacterId, UnitId, UnitSet};
+use crate::rules::special::Special;
 use crate::side::Side;
 
+/// An army may hide one unit for each of these points, as Dwarfs may their Rangers.
+const POINTS_A_HIDDEN_UNIT: f32 = 1000.0;
 /// A zone that is full grows by this much at a time, in cm: first along the table's edge, and then away from it.
 const GROWTH: Vec2 = vec2(15.0, 5.0);
 
 impl Game<'_, '_> {
     pub fn deploy_army(&mut self, side: Side, zone: &Zone) {
         self.send_by_the_maps(side);
+        self.hide_infiltrators(side);
         self.deploy(side, self.field.units_with(side, Status::Waiting), zone);
         for id in self.field.hosts[side].characters.clone().map(CharacterId) {
             if self.field[id].status == Status::Waiting {
                 self.deploy_character(id, zone);
+            }
+        }
+    }
+
+    fn hide_infiltrators(&mut self, side: Side) {
+        let mut allowed =
+            (self.field.terms.sides[side].roster.points as f32 / POINTS_A_HIDDEN_UNIT).round().max(1.0) as i32;
+        for id in self.field.units_with(side, Status::Waiting).those(|id| self.field[id].has(Special::Infiltrate)) {
+            let place = (allowed > 0).then(|| self.generals[side].hide(&self.field, id)).flatten();
+            if let Some(pose) = place.filter(|&pose| self.field.may_hide(id, pose)) {
+                self.field.hide(id, pose);
+                self.note(|_| Event { name: Some("wait in hiding".into()), ..Event::of(EventKind::Note, id) });
+                allowed -= 1;
             }
         }
     }

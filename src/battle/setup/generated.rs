@@ -43,6 +43,7 @@ impl Game<'_, '_> {
         });
         self.field.change_table(|pieces| pieces.iter_mut().for_each(|piece| piece.is_objective = false));
         self.field.scenario.length = Some(value(Rolled::Length));
+        self.field.scenario.is_open_battle = engagement != Engagement::Assault;
         self.set_circumstances(generator, &rolled);
         Side::BOTH.into_iter().for_each(|side| self.set_mission(side, generator, &rolled));
         self.change_terrain(&[]);
@@ -113,8 +114,9 @@ impl Game<'_, '_> {
                 self.field.scenario.counters.push(Counter::Lying(at));
             }
         }
-        self.note(|_| Event {
+        self.note(|field| Event {
             passed: Some(ends_game),
+            units: quarry.map(|id| field.log_id(id)).into_iter().collect(),
             ..Event::about(EventKind::Consequence, side, format!("objective:{}", goal.id()))
         });
     }

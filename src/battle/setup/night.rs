@@ -5,6 +5,7 @@ use std::rc::Rc;
 use crate::battle::field::{Status, Zone};
 use crate::battle::game::Game;
 use crate::battle::log::{Event, EventKind};
+use crate::battle::recorder::ids;
 use crate::battle::set::{CharacterId, UnitId};
 use crate::game::night::activities::omens;
 use crate::rules::night::Activity;
@@ -79,11 +80,9 @@ impl Game<'_, '_> {
 
     pub fn send_by_the_maps(&mut self, side: Side) {
         if self.field.terms.sides[side].does(Activity::Maps) {
-            self.send_round(
-                side,
-                self.field.rules.activities.maps_units as usize,
-                self.field.units_with(side, Status::Waiting),
-            );
+            let most = self.field.rules.activities.maps_units as usize;
+            let brigade = self.send_round(side, most, self.field.units_with(side, Status::Waiting));
+            self.note(|_| Event { units: ids(brigade), ..Event::about(EventKind::Consequence, side, "outflank") });
         }
     }
 }

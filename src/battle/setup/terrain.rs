@@ -5,14 +5,14 @@ use crate::battle::general::TerrainChange;
 use crate::battle::geometry::{Rect, Vec2, vec2};
 use crate::battle::log::{Event, EventKind};
 use crate::battle::table::{Piece, Polygon, WALL_DEPTH, random};
+use crate::battle::terms::runs_of;
 use crate::game::strategy::consequences::Consequence;
 use crate::rules::night::Activity;
 use crate::rules::strategy::EffectKind;
 use crate::side::Side;
 
-/// The length of a section of fieldwork in cm, and how many are laid in one run.
+/// The length of a section of fieldwork in cm.
 const SECTION: f32 = 4.0;
-const SECTIONS_IN_A_RUN: i32 = 3;
 
 impl Game<'_, '_> {
     pub fn change_terrain(&mut self, effects: &[Consequence]) {
@@ -71,9 +71,7 @@ impl Game<'_, '_> {
 
     pub fn place_fieldworks(&mut self, side: Side) {
         for (id, sections) in &self.field.terms.sides[side].fieldworks {
-            for first in (0..*sections).step_by(SECTIONS_IN_A_RUN as usize) {
-                self.build(side, id, (sections - first).min(SECTIONS_IN_A_RUN) as f32 * SECTION);
-            }
+            runs_of(*sections).for_each(|run| self.build(side, id, run as f32 * SECTION));
         }
     }
 

@@ -58,6 +58,10 @@ impl TablePlan {
         Table::new(rules, self.size, self.pieces.iter().map(piece).collect())
     }
 
+    pub fn piece_count(&self) -> usize {
+        self.pieces.len()
+    }
+
     pub fn has_objectives(&self) -> bool {
         self.pieces.iter().any(|piece| piece.2)
     }
@@ -66,6 +70,7 @@ impl TablePlan {
         if value.get("format_version").and_then(toml::Value::as_integer) > Some(FORMAT_VERSION.into()) {
             return Err(fault("format_version", "a later warodds wrote this table; upgrade warodds"));
         }
+        check_numbers(&value)?;
         let Written { width, depth, terrain, .. } = input::deserialize(value)?;
         let size = vec2(width.unwrap_or(random::SIZE.x), depth.unwrap_or(random::SIZE.y));
         for (key, length) in [("width", size.x), ("depth", size.y)] {
@@ -101,6 +106,34 @@ impl TablePlan {
             format!("{why}; mark three, one in each third of its width and one in each third of its depth"),
         ))
     }
+}
+
+/// Says in a player's words what a length or a point should be, which serde would say in Rust's.
+fn check_numbers(table: &toml::Value) -> Result<(), Fault> {
+    let is_number = |value: &toml::Value| value.is_integer() || value.is_float();
+    let is_pair =
+        |value: &toml::Value| value.as_array().is_some_and(|pair| pair.len() == 2 && pair.iter().all(is_number));
+    let is_outline = |value: &toml::Value| value.as_array().is_some_and(|points| points.iter().all(is_pair));
+    let check = |holder: &toml::Value, key: &str, is_right: &dyn Fn(&toml::Value) -> bool, wanted: &str| match holder
+        .get(key)
+    {
+        Some(value) if !is_right(value) => Err(fault(key, format!("give {wanted}"))),
+        _ => Ok(()),
+    };
+    check(table, "width", &is_number, "a number of centimetres, as in 180")?;
+    check(table, "depth", &is_number, "a number of centimetres, as in 120")?;
+    for (index, piece) in table.get("terrain").and_then(toml::Value::as_array).into_iter().flatten().enumerate() {
+        check(piece, "centre", &is_pair, "two numbers of centimetres, as in [90, 60]")
+            .and(check(piece, "size", &is_pair, "a width and a depth in centimetres, as in [20, 15]"))
+            .and(check(
+                piece,
+                "outline",
+                &is_outline,
+                "its corners in centimetres, as in [[10, 50], [30, 50], [20, 70]]",
+            ))
+            .map_err(|fault| fault.under(&format!("terrain.{index}")))?;
+    }
+    Ok(())
 }
 
 /// Keys in any letter case, and numbers that were put in quotes.
@@ -163,6 +196,9 @@ impl WrittenPiece {
             }
             (Some(_), None, None) => {
                 Err(fault("outline", format!("give 3 to {MOST_POINTS} corners, or the two ends of a wall or a road")))
+            }
+            (None, Some(_), Some(size)) if size.iter().any(|&length| length <= 0.0) => {
+                Err(fault("size", "give a width and a depth above 0, in centimetres"))
             }
             (None, Some(centre), Some(size)) => {
                 Ok(Rect { centre: centre.into(), facing: Vec2::Y, half: Vec2::from(size) * 0.5 }.corners().into())

@@ -13,6 +13,9 @@ choices! {
 
 pub const SIZE: Vec2 = vec2(180.0, 120.0);
 
+/// The objectives and the dense terrain. A varied table has fewer, even with its river.
+pub const MOST_RANDOM_PIECES: usize = 17;
+
 const OBJECTIVES: [&str; 4] = ["town", "hill-above", "woods", "hill-above"];
 const USUAL: [&str; 7] = ["woods", "woods", "hill-above", "town", "rough", "wall", "wall"];
 const VARIED: [&str; 11] =
@@ -52,9 +55,8 @@ pub fn table<'a>(rules: &'a Rules, terrain: Terrain, dice: &mut GameDice) -> Tab
     for _ in 0..more {
         let id = ids[dice.index(ids.len())];
         let is_clear = |shape: &Polygon| {
-            let is_dry = river
-                .first()
-                .is_none_or(|river| river.shape.edges().all(|(from, to)| shape.length_inside(from, to) == 0.0));
+            let is_crossed = |piece: &Piece| piece.shape.edges().any(|(from, to)| shape.length_inside(from, to) > 0.0);
+            let is_dry = !river.iter().any(is_crossed);
             is_dry && pieces.iter().all(|piece| !piece.shape.is_near(shape.centre, shape.radius + LANE))
         };
         let mut tries = (0..20).map(|_| outline(rules, id, point_in(&table.rect().grown(-14.0), dice), dice));
@@ -63,7 +65,7 @@ pub fn table<'a>(rules: &'a Rules, terrain: Terrain, dice: &mut GameDice) -> Tab
         }
     }
     if terrain == Terrain::Varied {
-        add_overlaps(rules, &mut pieces, dice);
+        add_overlaps(rules, &mut pieces, !river.is_empty(), dice);
     }
     table.change(|all| all.extend(pieces.into_iter().chain(river)));
     table
@@ -115,7 +117,7 @@ fn river<'a>(rules: &'a Rules, objectives: &[Piece], dice: &mut GameDice) -> Vec
         };
         return vec![
             strip("river", water.centre, water.half),
-            strip("road", bridge, vec2(ROAD_WIDTH / 2.0, 22.0)),
+            road(rules, bridge, across),
             strip("bridge", bridge, vec2(ROAD_WIDTH / 2.0 + 0.5, RIVER_WIDTH / 2.0 + 1.0)),
             strip("ford", ford, vec2(4.0, RIVER_WIDTH / 2.0 + 1.0)),
         ];
@@ -123,13 +125,29 @@ fn river<'a>(rules: &'a Rules, objectives: &[Piece], dice: &mut GameDice) -> Vec
     Vec::new()
 }
 
+/// A straight road through a point, from one edge of the table to another.
+fn road<'a>(rules: &'a Rules, through: Vec2, along: Vec2) -> Piece<'a> {
+    let to_edge = |way: Vec2| {
+        let room = Vec2::select(way.cmpgt(Vec2::ZERO), SIZE - through, through);
+        through + way * (room / way.abs().max(Vec2::splat(1e-3))).min_element()
+    };
+    let (from, to) = (to_edge(-along), to_edge(along));
+    let strip = Rect { centre: (from + to) * 0.5, facing: along, half: vec2(ROAD_WIDTH, from.distance(to)) * 0.5 };
+    Piece::new(rules, "road", Polygon::of_rect(&strip).mapped(|point| point.clamp(Vec2::ZERO, SIZE)))
+}
+
 /// Runs a road through a town, and puts a wood on a hill, now and then.
-fn add_overlaps<'a>(rules: &'a Rules, pieces: &mut Vec<Piece<'a>>, dice: &mut GameDice) {
+fn add_overlaps<'a>(rules: &'a Rules, pieces: &mut Vec<Piece<'a>>, has_river: bool, dice: &mut GameDice) {
     let centre_of = |id: &str| pieces.iter().find(|piece| piece.id == id).map(|piece| piece.shape.centre);
     let (town, hill) = (centre_of("town"), centre_of("hill-above"));
-    if let Some(centre) = town.filter(|_| dice.index(2) == 0) {
-        let road = Polygon::of_rect(&Rect { centre, facing: Vec2::Y, half: vec2(ROAD_WIDTH / 2.0, 30.0) });
-        pieces.push(Piece::new(rules, "road", road.mapped(|point| point.clamp(Vec2::ZERO, SIZE))));
+    if let Some(road) = town.filter(|_| !has_river).map(|centre| road(rules, centre, Vec2::Y)) {
+        let is_in_the_way = |piece: &Piece| {
+            let is_crossed = road.shape.edges().any(|(from, to)| piece.shape.length_inside(from, to) > 0.0);
+            is_crossed && !["town", "woods", "hill-above", "fields", "rough"].contains(&piece.id)
+        };
+        if !pieces.iter().any(is_in_the_way) {
+            pieces.push(road);
+        }
     }
     if let Some(centre) = hill.filter(|_| dice.index(3) == 0) {
         let wood = outline(rules, "woods", centre, dice).mapped(|point| (point + centre) * 0.5 + vec2(4.0, 0.0));

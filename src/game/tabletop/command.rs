@@ -166,7 +166,9 @@ fn distance_steps(rules: &Rules, commander: &Commander, unit: &Stats, at: &Situa
         return 0;
     }
     let step = f64::from(at.weather.distance_step.unwrap_or(rules.orders.distance_step));
-    let steps = (counted / step).ceil() as i32 - 1;
+    // A distance that is exactly a number of steps counts as within the last of them.
+    let steps = (counted / step) as i32;
+    let steps = steps - i32::from(f64::from(steps) * step >= counted);
     if unit.has(Special::OrderDoubleDistance) { 2 * steps } else { steps }
 }
 

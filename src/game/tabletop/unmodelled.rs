@@ -22,18 +22,13 @@ pub fn left_out(specials: Specials, part: Part) -> Specials {
         Part::Shoots => OwnMisfire.into(),
         Part::IsShotAt => OwnLaager | OwnStampede,
         Part::Fights => OwnLaager | OwnMaul,
-        Part::WholeBattle => {
-            Specials::all().iter().filter(|&special| special as u8 >= OwnMisfire as u8).collect::<Specials>()
-                | Infiltrate
-        }
+        Part::WholeBattle => Specials::all().iter().filter(|&special| special as u8 >= OwnMisfire as u8).collect(),
     };
     specials & (bearing | OwnUnknown)
 }
 
 /// What is left out of a unit, as the sentence that an answer shows.
 pub fn sentence(name: &str, left_out: Specials) -> Option<String> {
-    let meaning =
-        |special: Special| if special == Special::Infiltrate { "its hidden arrival" } else { special.meaning() };
-    let meanings: Vec<&str> = left_out.iter().map(meaning).collect();
+    let meanings: Vec<&str> = left_out.iter().map(Special::meaning).collect();
     (!meanings.is_empty()).then(|| format!("Not modelled: {name}, {}.", meanings.join("; ")))
 }

@@ -1,7 +1,7 @@
 //! A unit or a brigade as one body: where it can get to, and its way round what it cannot cross.
 
 use crate::battle::field::{Field, Formation, March, Pose, Wheel};
-use crate::battle::geometry::{Vec2, direction, vec2};
+use crate::battle::geometry::{Rect, Vec2, direction, vec2};
 use crate::battle::set::{UnitId, UnitSet};
 
 #[derive(Debug, Clone, Copy)]
@@ -17,9 +17,12 @@ pub struct Body {
     pub lead: UnitId,
     pub centre: Vec2,
     pub facing: Vec2,
-    /// From its centre to its farthest corner, and to its front.
+    /// Half its width and depth, and the distance from its centre to its farthest corner.
+    pub half: Vec2,
     pub radius: f32,
-    pub depth: f32,
+    pub count: u8,
+    /// The points of the stands that it has left.
+    pub worth: f32,
     /// That of its slowest unit.
     pub pace: f32,
     is_halved: bool,
@@ -40,20 +43,26 @@ impl Body {
     /// `units` must not be empty.
     pub fn new(field: &Field, units: UnitSet, is_halved: bool) -> Self {
         let first = units.first().expect("a body has a unit");
-        let centre = units.iter().map(|id| field[id].rect.centre).sum::<Vec2>() / units.len() as f32;
-        let facing = field[first].rect.facing;
-        let mut body =
-            Self { units, lead: first, centre, facing, radius: 0.0, depth: f32::MIN, pace: f32::MAX, is_halved };
+        let (mut sum, mut count, mut worth, mut pace) = (Vec2::ZERO, 0, 0.0, f32::MAX);
         for id in units {
-            let rect = &field[id].rect;
-            let depth = (rect.centre - centre).dot(facing) + rect.half.y;
-            if depth > body.depth + 0.1 {
-                (body.lead, body.depth) = (id, depth);
-            }
-            body.radius = body.radius.max((rect.local(centre).abs() + rect.half).length());
-            body.pace = body.pace.min(field.pace(id, is_halved));
+            (sum, count) = (sum + field[id].rect.centre, count + 1);
+            (worth, pace) = (worth + field[id].worth(), pace.min(field.pace(id, is_halved)));
         }
-        body
+        let frame = Rect { centre: sum / f32::from(count), ..field[first].rect };
+        let (mut lead, mut front, mut half) = (first, f32::MIN, Vec2::ZERO);
+        for id in units {
+            let (rect, place) = (&field[id].rect, frame.local(field[id].rect.centre));
+            if place.y + rect.half.y > front + 0.1 {
+                (lead, front) = (id, place.y + rect.half.y);
+            }
+            half = half.max(place.abs() + rect.half);
+        }
+        let Rect { centre, facing, .. } = frame;
+        Self { units, lead, centre, facing, half, radius: half.length(), count, worth, pace, is_halved }
+    }
+
+    pub fn outline(&self) -> Rect {
+        Rect { centre: self.centre, facing: self.facing, half: self.half }
     }
 
     pub fn here(&self) -> Place {
@@ -61,9 +70,13 @@ impl Body {
     }
 
     /// Where it gets to along a heading. It turns as far towards `facing` as half its pace allows, and moves with the rest.
+    #[inline]
     pub fn towards(&self, heading: Vec2, length: f32, facing: Vec2) -> Place {
+        if facing == self.facing {
+            return Place { centre: self.centre + heading * length.min(self.pace - 0.02).max(0.0), facing };
+        }
         // A lone unit's stands turn on their own, so it never pays for more than a quarter turn of its whole line.
-        let most_swing = if self.units.len() == 1 { 1.5 * self.radius } else { f32::MAX };
+        let most_swing = if self.count == 1 { 1.5 * self.radius } else { f32::MAX };
         let swing = |facing: Vec2| (facing.distance(self.facing) * self.radius).min(most_swing);
         let mut facing = facing;
         let allowed = (self.pace - length).max(self.pace * 0.5);
@@ -75,7 +88,7 @@ impl Body {
     }
 
     pub fn march(&self, field: &Field, place: Place) -> Option<March> {
-        if self.units.len() > 1 {
+        if self.count > 1 {
             return field.wheel(
                 self.units,
                 Wheel::between(self.centre, self.facing, place.centre, place.facing),
@@ -99,13 +112,14 @@ impl Body {
             return goal;
         }
         let heading = direction(goal - self.centre, self.facing);
-        let (reach, aside) = (self.centre.distance(goal), heading.perp() * self.radius * 0.6);
+        let (reach, aside) =
+            (self.centre.distance(goal), heading.perp() * self.outline().reach_along(heading.perp()) * 0.9);
         let is_between = |&index: &usize| {
             let shape = &table.pieces()[index].shape;
             let ahead = self.centre + heading * if table.sorts.halting.has(index) { reach } else { reach.min(45.0) };
-            [Vec2::ZERO, aside, -aside]
-                .into_iter()
-                .any(|lane| shape.length_inside(self.centre + lane, ahead + lane) > 0.0)
+            let is_crossed = |lane: Vec2| shape.length_inside(self.centre + lane, ahead + lane) > 0.0;
+            shape.is_near(self.centre, reach)
+                && [Vec2::ZERO, aside, -aside].into_iter().any(is_crossed)
                 && !shape.contains(goal)
         };
         let nearness = |index: usize| table.pieces()[index].shape.centre.distance_squared(self.centre);
@@ -137,7 +151,7 @@ impl Body {
         let detour = |at: Vec2| at.distance(self.centre) + at.distance(goal) - self.centre.distance(goal);
         let at = crossings.map(|index| shape_of(index).centre).min_by(|&a, &b| detour(a).total_cmp(&detour(b)))?;
         // Infantry wade rather than go far out of their way.
-        if !table.barred(stats).has(river) && (detour(at) > self.pace || self.units.len() > 1) {
+        if !table.barred(stats).has(river) && (detour(at) > self.pace || self.count > 1) {
             return None;
         }
         let to_bank = |&(from, to): &(Vec2, Vec2)| crate::battle::geometry::to_segment_squared(at, from, to);

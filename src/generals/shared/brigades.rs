@@ -22,15 +22,19 @@ pub fn around(field: &Field, first: UnitId, among: UnitSet, suits: impl Fn(UnitI
     brigade
 }
 
-/// Parts some units into brigades, each of one arm and facing one way.
+/// Parts some units into brigades, each of like troops and facing one way.
 pub fn all(field: &Field, mut among: UnitSet) -> impl Iterator<Item = UnitSet> {
     std::iter::from_fn(move || {
         let first = among.first()?;
+        if (field.contacts(first) & among).is_empty() {
+            among.remove(first);
+            return Some(first.into());
+        }
         let (arm, facing) = (Arm::of(&field[first]), field[first].rect.facing);
         let suits = |id: UnitId| {
             let needs_company =
                 [first, id].iter().any(|&unit| field[unit].has(crate::rules::special::Special::OrderBrigaded));
-            (Arm::of(&field[id]) == arm || needs_company) && field[id].rect.facing.dot(facing) > 0.9
+            (Arm::of(&field[id]).marches_with(arm) || needs_company) && field[id].rect.facing.dot(facing) > 0.9
         };
         let brigade = around(field, first, among, suits);
         among -= brigade;

@@ -5,15 +5,16 @@ use arrayvec::ArrayVec;
 use super::Arm;
 use crate::battle::field::{Field, Formation, Pose, Zone};
 use crate::battle::general::Placings;
-use crate::battle::geometry::{Vec2, vec2};
+use crate::battle::geometry::{TOUCH, Vec2, vec2};
 use crate::battle::set::{UnitId, UnitSet};
+use crate::battle::table::Pieces;
 use crate::rules::special::Special;
 
 /// Brigades stand this far apart, in cm, so that they are not taken for one.
 const INTERVAL: f32 = 0.6;
 
-/// A gun wants no wood or town for this far ahead of it, in cm.
-const FIELD_OF_FIRE: f32 = 25.0;
+/// Troops want this many cm ahead of them to be free of what blocks their way or, for guns, their sight.
+const CLEAR_AHEAD: f32 = 22.0;
 
 pub type Brigade = ArrayVec<UnitId, 4>;
 
@@ -29,7 +30,7 @@ pub fn form(field: &Field, waiting: UnitSet, arm: Arm) -> Brigade {
     let mut brigade = Brigade::new();
     while brigade.len() < size {
         let members: UnitSet = brigade.iter().copied().collect();
-        let is_front_rank = brigade.len() < 2 || arm == Arm::Horse;
+        let is_front_rank = brigade.len() < 2 || arm != Arm::Foot;
         // Infantry put their cheapest behind, where they only support.
         let rank = |id: UnitId| field[id].spec.points as f32 * if is_front_rank { -1.0 } else { 1.0 };
         let fitting = among.those(|id| {
@@ -57,9 +58,8 @@ pub fn next_arm(field: &Field, waiting: UnitSet) -> Arm {
 }
 
 /// Each unit's place from the middle of the brigade's front, and half the brigade's width and depth.
-fn lay_out(field: &Field, brigade: &[UnitId]) -> (ArrayVec<Vec2, 4>, Vec2) {
+fn lay_out(field: &Field, brigade: &[UnitId], abreast: usize) -> (ArrayVec<Vec2, 4>, Vec2) {
     let half_of = |id: &UnitId| field[*id].half(Formation::Line);
-    let abreast = if brigade.first().is_some_and(|&id| Arm::of(&field[id]) == Arm::Horse) { 4 } else { 2 };
     let width = brigade.chunks(abreast).map(|rank| rank.iter().map(|id| 2.0 * half_of(id).x).sum()).fold(0.0, f32::max);
     let (mut offsets, mut depth) = (ArrayVec::new(), 0.0);
     for rank in brigade.chunks(abreast) {
@@ -73,43 +73,59 @@ fn lay_out(field: &Field, brigade: &[UnitId]) -> (ArrayVec<Vec2, 4>, Vec2) {
     (offsets, vec2(width, depth) * 0.5)
 }
 
-/// Places a brigade as near a point as there is room, or else as much of it as fits.
-pub fn place(field: &Field, brigade: &[UnitId], wanted: Vec2, zone: &Zone) -> Placings {
-    for size in [4, 2, 1].into_iter().filter(|&size| size == 4 || size < brigade.len()) {
-        let brigade = &brigade[..size.min(brigade.len())];
-        let (offsets, half) = lay_out(field, brigade);
-        let poses = |centre: Vec2| {
-            let block = Zone { centre, facing: zone.facing, half };
-            brigade
-                .iter()
-                .zip(&offsets)
-                .map(move |(&id, &offset)| (id, Pose::line(block.point_at(offset + vec2(0.0, half.y)), block.facing)))
-        };
-        let has_room = |&centre: &Vec2| {
-            let block = Zone { centre, facing: zone.facing, half: half + INTERVAL - 0.21 };
-            let is_gun = brigade.first().is_some_and(|&id| Arm::of(&field[id]) == Arm::Artillery);
-            let is_blind = || {
-                !field
-                    .table
-                    .crossed(
-                        centre,
-                        centre + zone.facing * FIELD_OF_FIRE,
-                        field.table.sorts.blocking_sight.without(field.table.sorts.hills),
-                    )
-                    .is_empty()
-            };
-            !(is_gun && is_blind())
-                && field.touching(&block, field.on_table - brigade.iter().copied().collect::<UnitSet>()).is_empty()
-                && poses(centre).all(|(id, pose)| field.fits_in(id, pose, zone))
-        };
-        if let Some(centre) = zone.places(half + 0.01, wanted, vec2(6.0, 4.0) + INTERVAL / 2.0).find(has_room) {
-            return poses(centre).collect();
-        }
-    }
-    Placings::new()
+/// Places a brigade in ranks of so many abreast, as near a point as there is room, or else as much of it as fits.
+pub fn place(field: &Field, brigade: &[UnitId], abreast: usize, wanted: Vec2, zone: &Zone) -> Placings {
+    let Some(&first) = brigade.first() else { return Placings::new() };
+    let sorts = &field.table.sorts;
+    let hindrances = match Arm::of(&field[first]) {
+        Arm::Artillery => sorts.blocking_sight.without(sorts.hills),
+        Arm::Flyer => Pieces::default(),
+        _ => field.table.barred(&field[first].stats),
+    };
+    let tries = [(4, hindrances), (4, Pieces::default()), (2, Pieces::default()), (1, Pieces::default())];
+    let is_new = |&(index, (size, _)): &(usize, (usize, Pieces))| match index {
+        0 => !hindrances.is_empty(),
+        _ => size == 4 || size < brigade.len(),
+    };
+    let placed = tries.into_iter().enumerate().filter(is_new).find_map(|(_, (size, hindrances))| {
+        place_whole(field, &brigade[..size.min(brigade.len())], abreast, (wanted, zone), hindrances)
+    });
+    placed.unwrap_or_default()
 }
 
-/// Everything as near the middle of the zone's front as it will go.
+fn place_whole(
+    field: &Field,
+    brigade: &[UnitId],
+    abreast: usize,
+    (wanted, zone): (Vec2, &Zone),
+    hindrances: Pieces,
+) -> Option<Placings> {
+    let (offsets, half) = lay_out(field, brigade, abreast);
+    let others = field.on_table - brigade.iter().copied().collect::<UnitSet>();
+    let poses = |centre: Vec2| {
+        let front = Zone { centre: centre + zone.facing * half.y, ..*zone };
+        brigade.iter().zip(&offsets).map(move |(&id, &offset)| (id, Pose::line(front.point_at(offset), zone.facing)))
+    };
+    // Whatever was in the way of one place is usually in the way of the next.
+    let mut last_in_the_way = None::<Zone>;
+    let has_room = |&centre: &Vec2| {
+        let block = Zone { centre, facing: zone.facing, half: half + INTERVAL - TOUCH - 0.01 };
+        if last_in_the_way.is_some_and(|rect| rect.touches(&block)) {
+            return false;
+        }
+        last_in_the_way = field.touching(&block, others).first().map(|id| field[id].rect);
+        let lane =
+            Zone { centre: centre + zone.facing * CLEAR_AHEAD / 2.0, half: vec2(half.x, CLEAR_AHEAD / 2.0), ..block };
+        last_in_the_way.is_none()
+            && field.table.under(&lane, hindrances).is_empty()
+            && poses(centre).all(|(id, pose)| field.fits_in(id, pose, zone))
+    };
+    let step = vec2(6.0, 4.0) + INTERVAL / 2.0;
+    Some(poses(zone.places(half + 0.01, wanted, step).find(has_room)?).collect())
+}
+
+/// Everything as near the middle of the zone's front as it will go, horse in one rank and the rest in two.
 pub fn in_the_middle(field: &Field, waiting: UnitSet, zone: &Zone) -> Placings {
-    place(field, &form(field, waiting, next_arm(field, waiting)), zone.front(), zone)
+    let arm = next_arm(field, waiting);
+    place(field, &form(field, waiting, arm), if arm == Arm::Horse { 4 } else { 2 }, zone.front(), zone)
 }

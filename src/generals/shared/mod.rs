@@ -12,15 +12,15 @@ use crate::battle::geometry::{Vec2, direction};
 use crate::battle::set::UnitId;
 use crate::rules::battle::Kind;
 
-/// A unit's part in an army, in the order in which an attacker deploys them.
+/// A unit's part in an army, in the order in which they are deployed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Arm {
+    Artillery,
     /// Cavalry and chariots.
     Horse,
     Monster,
-    Artillery,
-    Foot,
     Missile,
+    Foot,
     Flyer,
 }
 
@@ -35,6 +35,10 @@ impl Arm {
             Kind::Cavalry | Kind::Chariot => Self::Horse,
             _ => Self::Monster,
         }
+    }
+
+    pub fn marches_with(self, other: Self) -> bool {
+        self == other || (self.is_infantry() && other.is_infantry())
     }
 
     pub fn is_infantry(self) -> bool {

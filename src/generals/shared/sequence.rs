@@ -1,8 +1,10 @@
 //! Which character orders which brigade, and for how long he goes on with it.
 //!
-//! The general goes last, as his failure ends all orders. A brigade whose way is blocked waits until the others have
-//! moved, and is split only if it is still blocked then.
+//! The brigades with most to gain get the characters likeliest to pass their orders. The general goes last, as his
+//! failure ends all orders. A brigade whose way is blocked waits until those in front have moved, and is split only if
+//! it is still blocked then.
 
+use super::body::Body;
 use super::brigades;
 use crate::battle::field::Field;
 use crate::battle::general::{Move, OrderChoice};
@@ -11,39 +13,48 @@ use crate::side::Side;
 
 /// The characters whose chances are compared; an army with more uses those that come first.
 const MOST_COMPARED: usize = 12;
+/// What is left of a brigade's claim on the characters once it has been found blocked.
+const BLOCKED_SHARE: f32 = 0.3;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Habits {
     pub least_chance: f32,
     pub patience: f32,
-    pub later_character: f32,
+    pub general_patience: f32,
+    pub persistence: f32,
+    pub least_share: f32,
 }
 
-/// What some units would do with an order.
-#[allow(clippy::large_enum_variant, reason = "a turn allocates nothing for its plans")]
-pub enum Plan {
-    Move {
-        gain: f32,
-        first: Move,
-    },
-    /// They are best where they are.
-    Stay,
-    Blocked,
+/// A general's judgement of what some units should do with an order.
+pub trait Planner {
+    type Wish;
+
+    /// What they would like to do if nothing were in their way, and what it gains; `None` to stay where they are.
+    /// `further` is the chance that they get one more order after this one.
+    fn wish(&self, units: UnitSet, further: f32) -> Option<(f32, Self::Wish)>;
+
+    /// The best legal move that meets the wish now, and what it gains.
+    fn fulfil(&self, units: UnitSet, wish: &Self::Wish) -> Option<(f32, Move)>;
+
+    /// The units that may stand between them and their wish.
+    fn in_the_way(&self, _units: UnitSet, _wish: &Self::Wish) -> UnitSet {
+        UnitSet::EMPTY
+    }
 }
 
-#[derive(Clone, Copy)]
-struct Waiting {
+struct Waiting<W> {
     units: UnitSet,
-    urgency: f32,
+    gain: f32,
+    wish: W,
     /// Of an order from each of the side's characters.
     chances: [f32; MOST_COMPARED],
     was_blocked: bool,
 }
 
-#[derive(Clone)]
-pub struct Sequence {
+pub struct Sequence<W> {
     side: Side,
-    waiting: Vec<Waiting>,
+    /// From the least gain to the greatest.
+    waiting: Vec<Waiting<W>>,
     /// The character whose turn it is, counting back to the general; `None` before the first order.
     current: Option<usize>,
     planned: Option<(UnitSet, Move)>,
@@ -51,7 +62,15 @@ pub struct Sequence {
     pub gain: f32,
 }
 
-impl Sequence {
+/// A brigade that has fallen to the present character.
+struct Task {
+    index: usize,
+    chance: f32,
+    /// What it gains, allowing for the chance that he fails before he gets to it.
+    expected_gain: f32,
+}
+
+impl<W> Sequence<W> {
     pub fn new(side: Side) -> Self {
         Self { side, waiting: Vec::new(), current: None, planned: None, gain: 0.0 }
     }
@@ -67,95 +86,114 @@ impl Sequence {
     }
 
     /// How much is lost if the present character stops now.
-    pub fn still_waiting(&self) -> f32 {
-        let worth =
-            |waiting: &Waiting| self.current.map_or(0.0, |current| waiting.urgency * self.claim(waiting, current, 1.0));
-        self.waiting.iter().map(worth).sum()
+    pub fn still_waiting(&self, habits: Habits) -> f32 {
+        self.tasks(habits).map(|task| task.expected_gain).sum()
+    }
+
+    pub fn next(
+        &mut self,
+        field: &Field,
+        last: Option<OrderChoice>,
+        habits: Habits,
+        planner: &impl Planner<Wish = W>,
+    ) -> Option<OrderChoice> {
+        if self.current.is_none() {
+            let host = &field.hosts[self.side];
+            self.current = Some(host.characters.len().min(MOST_COMPARED) - 1);
+            self.add(field, field.orderable(host.units), false, planner);
+        }
+        if let Some(again) = last.and_then(|last| self.go_on(field, last, habits, planner)) {
+            return Some(again);
+        }
+        // A brigade that goes next because it blocks another.
+        let mut blocker = None;
+        loop {
+            let current = self.current?;
+            let character = self.character(field, current);
+            let task = field.can_give_orders(character).then(|| blocker.take().or_else(|| self.first_task(habits)));
+            let Some(index) = task.flatten() else {
+                self.current = Some(current.checked_sub(1)?);
+                continue;
+            };
+            let waiting = self.waiting.remove(index);
+            // A supporting charge may have taken a unit out of the brigade since it was listed.
+            let ready = field.orderable(waiting.units);
+            if ready != waiting.units {
+                self.add(field, ready, waiting.was_blocked, planner);
+                continue;
+            }
+            let is_enough = |gain: f32| waiting.was_blocked || gain >= habits.least_share * waiting.gain;
+            match planner.fulfil(ready, &waiting.wish) {
+                Some((gain, first)) if is_enough(gain) => return Some(self.choose(character, ready, gain, first)),
+                _ if !waiting.was_blocked => {
+                    let in_the_way = planner.in_the_way(ready, &waiting.wish);
+                    let can_clear = |other: &Waiting<W>| {
+                        !other.was_blocked && !(other.units & in_the_way).is_empty() && other.chances[current] > 0.5
+                    };
+                    let share = if self.waiting.iter().any(can_clear) { 1.0 } else { BLOCKED_SHARE };
+                    self.insert(Waiting { gain: waiting.gain * share, was_blocked: true, ..waiting });
+                    blocker = self.waiting.iter().position(can_clear);
+                }
+                _ if ready.len() > 1 => {
+                    halves(field, ready).into_iter().for_each(|half| self.add(field, half, true, planner))
+                }
+                _ => {}
+            }
+        }
     }
 
     fn character(&self, field: &Field, index: usize) -> CharacterId {
         CharacterId(field.general(self.side).0 + index as u8)
     }
 
-    fn add(&mut self, field: &Field, units: UnitSet, urgency: f32, was_blocked: bool) {
-        let mut chances = [0.0; MOST_COMPARED];
-        for (index, chance) in chances.iter_mut().enumerate().take(self.current.map_or(0, |current| current + 1)) {
-            let character = self.character(field, index);
-            *chance = field
-                .can_give_orders(character)
-                .then(|| field.order_test(character, units))
-                .flatten()
-                .map_or(0.0, |test| test.chance());
+    /// Lists each brigade of these units that wants to move.
+    fn add(&mut self, field: &Field, units: UnitSet, was_blocked: bool, planner: &impl Planner<Wish = W>) {
+        /// About the chance of a second order, before it is known who will give the first.
+        const USUAL_FURTHER: f32 = 0.5;
+        for units in brigades::all(field, units) {
+            let Some((gain, wish)) = planner.wish(units, USUAL_FURTHER) else { continue };
+            let mut chances = [0.0; MOST_COMPARED];
+            for (index, chance) in chances.iter_mut().enumerate().take(self.current.map_or(0, |last| last + 1)) {
+                let character = self.character(field, index);
+                if field.can_give_orders(character) {
+                    *chance = field.order_test(character, units).map_or(0.0, |test| test.chance());
+                }
+            }
+            self.insert(Waiting { units, gain, wish, chances, was_blocked });
         }
-        self.waiting.push(Waiting { units, urgency, chances, was_blocked });
     }
 
-    /// A character's chance with a brigade; none if one who comes after him would do better.
-    fn claim(&self, waiting: &Waiting, index: usize, later_character: f32) -> f32 {
-        let later = waiting.chances[..index].iter().fold(0.0f32, |best, &chance| best.max(chance));
-        if waiting.chances[index] >= later * later_character { waiting.chances[index] } else { 0.0 }
+    fn insert(&mut self, waiting: Waiting<W>) {
+        let place = self.waiting.partition_point(|other| other.gain < waiting.gain);
+        self.waiting.insert(place, waiting);
     }
 
-    /// `plan` is given some units, and the chance that they get one more order after this one.
-    pub fn next(
-        &mut self,
-        field: &Field,
-        last: Option<OrderChoice>,
-        habits: Habits,
-        urgency: impl Fn(UnitSet) -> f32,
-        mut plan: impl FnMut(UnitSet, f32) -> Plan,
-    ) -> Option<OrderChoice> {
-        if self.current.is_none() {
-            self.current = Some(field.hosts[self.side].characters.len().min(MOST_COMPARED) - 1);
-            for units in brigades::all(field, field.orderable(field.troops(self.side))) {
-                self.add(field, units, urgency(units), false);
-            }
-        }
-        if let Some(again) = last.and_then(|last| self.go_on(field, last, habits, &mut plan)) {
-            return Some(again);
-        }
-        loop {
-            let current = self.current?;
-            let character = self.character(field, current);
-            let merit = |waiting: &Waiting| {
-                let chance = self.claim(waiting, current, habits.later_character);
-                let is_worth_trying = chance >= habits.least_chance || (current == 0 && chance > 0.0);
-                if is_worth_trying {
-                    chance * chance * waiting.urgency * if waiting.was_blocked { 0.05 } else { 1.0 }
-                } else {
-                    0.0
-                }
+    /// Deals the brigades out, from the greatest gain down, and returns those that fall to the present character.
+    fn tasks(&self, habits: Habits) -> impl Iterator<Item = Task> {
+        let current = self.current.unwrap_or(0);
+        // By character, the chance that he gets through all that he has been dealt so far.
+        let mut gets_through = [1.0; MOST_COMPARED];
+        self.waiting.iter().enumerate().rev().filter_map(move |(index, waiting)| {
+            let moves = |character: usize| {
+                let chance = waiting.chances[character];
+                gets_through[character] * chance * (1.0 + chance_of_next(chance))
             };
-            let best = self
-                .waiting
-                .iter()
-                .map(merit)
-                .enumerate()
-                .filter(|found| found.1 > 0.0)
-                .max_by(|a, b| a.1.total_cmp(&b.1));
-            let Some((index, _)) = best.filter(|_| field.can_give_orders(character)) else {
-                self.current = Some(current.checked_sub(1)?);
-                continue;
-            };
-            let waiting = self.waiting.swap_remove(index);
-            // A supporting charge or a spell may have taken a unit out of the brigade since it was listed.
-            let ready = field.orderable(waiting.units);
-            if ready != waiting.units {
-                brigades::all(field, ready)
-                    .for_each(|units| self.add(field, units, urgency(units), waiting.was_blocked));
-                continue;
+            let better = |best: (usize, f32), next: (usize, f32)| if next.1 > best.1 { next } else { best };
+            let (best, _) = (0..current + 1).map(|character| (character, moves(character))).fold((0, 0.0), better);
+            let chance = waiting.chances[best];
+            let expected_gain = gets_through[best] * chance * waiting.gain;
+            if chance == 0.0 || (best > 0 && chance < habits.least_chance) {
+                return None;
             }
-            match plan(ready, chance_of_next(waiting.chances[current])) {
-                Plan::Move { gain, first } => return Some(self.choose(character, ready, gain, first)),
-                Plan::Blocked if !waiting.was_blocked => self.waiting.push(Waiting { was_blocked: true, ..waiting }),
-                Plan::Blocked if ready.len() > 1 => {
-                    for part in halves(field, ready).into_iter().flat_map(|half| brigades::all(field, half)) {
-                        self.add(field, part, urgency(part), true);
-                    }
-                }
-                Plan::Blocked | Plan::Stay => {}
-            }
-        }
+            gets_through[best] *= chance * habits.persistence;
+            (best == current).then_some(Task { index, chance, expected_gain })
+        })
+    }
+
+    /// A safe order goes before a risky one of the same gain, as a failure ends the character's turn.
+    fn first_task(&self, habits: Habits) -> Option<usize> {
+        let merit = |task: &Task| self.waiting[task.index].gain * task.chance / (1.05 - task.chance);
+        self.tasks(habits).max_by(|a, b| merit(a).total_cmp(&merit(b))).map(|task| task.index)
     }
 
     /// A further order to the same units, if it is worth the risk to those still waiting.
@@ -164,18 +202,19 @@ impl Sequence {
         field: &Field,
         last: OrderChoice,
         habits: Habits,
-        plan: &mut impl FnMut(UnitSet, f32) -> Plan,
+        planner: &impl Planner<Wish = W>,
     ) -> Option<OrderChoice> {
         let units = brigades::all(field, field.orderable(last.units)).next()?;
         let chance = field.order_test(last.character, units)?.chance();
-        let risk = (1.0 - chance) * habits.patience * self.still_waiting();
+        // Nobody takes up the brigades that a general leaves.
+        let patience = if self.current == Some(0) { habits.general_patience } else { habits.patience };
+        let risk = (1.0 - chance) * patience * self.still_waiting(habits);
         if chance < habits.least_chance && risk > 0.0 || chance == 0.0 {
             return None;
         }
-        match plan(units, chance_of_next(chance)) {
-            Plan::Move { gain, first } if chance * gain > risk => Some(self.choose(last.character, units, gain, first)),
-            _ => None,
-        }
+        let (_, wish) = planner.wish(units, chance_of_next(chance)).filter(|wished| chance * wished.0 > risk)?;
+        let (gain, first) = planner.fulfil(units, &wish).filter(|found| chance * found.0 > risk)?;
+        Some(self.choose(last.character, units, gain, first))
     }
 
     fn choose(&mut self, character: CharacterId, units: UnitSet, gain: f32, first: Move) -> OrderChoice {
@@ -191,7 +230,7 @@ fn chance_of_next(chance: f32) -> f32 {
 
 /// A brigade's left and right halves or, if it is one unit wide, its first unit and the rest.
 fn halves(field: &Field, units: UnitSet) -> [UnitSet; 2] {
-    let body = super::body::Body::new(field, units, false);
+    let body = Body::new(field, units, false);
     let left = units.those(|id| (field[id].rect.centre - body.centre).perp_dot(body.facing) < -1.0);
     let first = if left.is_empty() { body.lead.into() } else { left };
     [first, units - first]

@@ -11,7 +11,7 @@ use crate::game::tabletop::combat::has_support;
 use crate::rules::battle::Kind;
 
 /// How many of a brigade's most promising charges are checked for room and reach.
-const CHARGES_TRIED: usize = 4;
+const CHARGES_TRIED: usize = 2;
 
 impl Judge<'_> {
     /// What a charge on this edge would gain, before its exact place is known.
@@ -41,7 +41,9 @@ impl Judge<'_> {
         };
         let for_objectives = self.outlook.urgency
             * (weights.storm * seen.prize - if seen.prize > 0.0 { 0.0 } else { weights.desert * own.prize });
-        value + weights.preempt * spared + for_objectives - weights.least_charge
+        // A unit that charges into the midst of the enemy is charged in its turn, unless the game ends first.
+        let exposure = weights.exposure * own.stake * seen.backing * (self.outlook.turns_left / 2.0).min(1.0);
+        value + weights.preempt * spared + for_objectives - exposure - weights.least_charge
     }
 
     /// What an enemy would gain by charging a unit from the front.
@@ -80,11 +82,15 @@ impl Judge<'_> {
     pub fn best_charge(&self, units: UnitSet) -> Option<(Charge, f32)> {
         let (field, allies) = (self.field, units.len() as f32 - 1.0);
         let mut promising: ArrayVec<(f32, UnitId, UnitId), 64> = ArrayVec::new();
-        for id in units.iter().filter(|&id| field[id].stats.kind != Kind::Artillery) {
+        let is_screened = |id: UnitId| {
+            let ahead = field[id].rect.front() + field[id].rect.facing;
+            (field.contacts(id) & units).iter().any(|friend| field[friend].rect.contains(ahead))
+        };
+        for id in units.iter().filter(|&id| field[id].stats.kind != Kind::Artillery && !is_screened(id)) {
             let (rect, pace) = (&field[id].rect, field.charge_pace(id));
-            for enemy in
-                field.enemies_in_arc(id, pace, false).iter().filter(|&enemy| rect.gap(&field[enemy].rect) < pace)
-            {
+            let is_in_reach =
+                |enemy: UnitId| rect.lead_of(&field[enemy].rect) > 0.01 && rect.gap(&field[enemy].rect) < pace;
+            for enemy in (field.near_rect(rect, pace) & field.enemies_of(id)).those(is_in_reach) {
                 let promise = self.promise(id, enemy, field.edge_facing(enemy, rect.centre), allies);
                 // Of charges that promise alike, the shortest is the likeliest to be clear.
                 if promise > 0.0 {
@@ -101,9 +107,7 @@ impl Judge<'_> {
 
     pub fn initiative(&self, id: UnitId) -> Option<Initiative> {
         let (field, own) = (self.field, &self.outlook[id]);
-        if (field.near(field[id].rect.centre, INITIATIVE_RANGE + field[id].rect.radius()) & field.enemies_of(id))
-            .is_empty()
-        {
+        if (field.near_rect(&field[id].rect, INITIATIVE_RANGE) & field.enemies_of(id)).is_empty() {
             return None;
         }
         if let Some(enemy) = field.initiative_target(id) {
@@ -124,7 +128,8 @@ impl Judge<'_> {
             .then(|| field.enemy_to_evade(id))
             .flatten()
             .filter(|&enemy| !field.engaged.has(enemy))?;
-        let is_outmatched = self.danger(id, enemy, own.is_in_cover, own.support) > self.weights.evade * own.stake;
+        let danger = self.danger(id, enemy, own.is_in_cover, own.support);
+        let is_outmatched = danger > self.weights.evade * own.stake;
         let gets_away = || {
             field.evade(id, enemy).is_some_and(|march| {
                 march.steps()[0].to.centre.distance(field[enemy].rect.centre) > self.outlook[enemy].pace + 3.0
@@ -146,11 +151,20 @@ impl Judge<'_> {
                 };
                 let (dealt, taken) = self.estimates.hits(unit, enemy, Clash { is_in_flank: false, ..clash });
                 let outlasts = dealt / field.hits_left(charge.target).max(1) as f32
-                    > 0.7 * taken / field.hits_left(id).max(1) as f32;
+                    > self.weights.restraint * taken / field.hits_left(id).max(1) as f32;
                 outlasts || !(field.enemies_touching(charge.target) - id).is_empty()
             }
-            FollowUp::Advance(charge) => self.value_of(charge, 0.0) > field[id].damage as f32 * 8.0,
-            FollowUp::FallBack => false,
+            FollowUp::Advance(charge) => self.value_of(charge, 0.0) > field[id].damage as f32 * self.weights.weariness,
+            FollowUp::FallBack => self.should_fall_back(id),
         })
+    }
+
+    /// A winner that goes no further gets away from any enemy who would be glad to charge it.
+    fn should_fall_back(&self, id: UnitId) -> bool {
+        let (field, own) = (self.field, &self.outlook[id]);
+        let is_feared = |enemy: UnitId| self.danger(id, enemy, false, 0.0) > self.weights.withdraw * own.stake;
+        own.prize == 0.0
+            && field[id].side == field.active
+            && (field.enemies_in_arc(id, INITIATIVE_RANGE, false) - field.engaged).iter().any(is_feared)
     }
 }

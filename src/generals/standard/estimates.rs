@@ -2,7 +2,8 @@
 
 use super::super::weights::Weights;
 use crate::battle::field::{Field, Unit};
-use crate::battle::set::UnitId;
+use crate::battle::scenario::Goal;
+use crate::battle::set::{CharacterId, UnitId};
 use crate::game::tabletop::combat::{self, Momentum, PursuitFacts, StandFacts};
 use crate::game::tabletop::cover::Cover;
 use crate::game::tabletop::shooting::{Aim, Volley, shoots_at_chargers};
@@ -15,6 +16,7 @@ pub struct Blows {
     pub charging_cover: f32,
     pub standing: f32,
     pub at_charger: f32,
+    /// In points, rather than hits.
     pub shooting: f32,
     /// 1 if it can run the other down after beating it, or need not.
     pub finishes: f32,
@@ -93,14 +95,14 @@ impl Estimates {
     }
 
     /// The points that a charge gains its charger, given what each unit is worth.
-    #[inline]
+    #[inline(always)]
     pub fn value(&self, weights: &Weights, [charger, defender]: [&Unit; 2], worths: [f32; 2], clash: Clash) -> f32 {
         let (dealt, taken) = self.hits(charger, defender, clash);
         let share = |hits: f32, unit: &Unit| (hits / (unit.stands * unit.stats.hits) as f32).min(1.0);
         let (harm, cost) = (share(dealt, defender), share(taken, charger));
         let lead = dealt - taken + clash.edge;
         // A smooth step from certain defeat to certain victory, which needs no exponential.
-        let wins = 0.5 + 0.5 * lead / (lead * lead + 4.0).sqrt();
+        let wins = 0.5 + 0.5 * lead / (lead * lead + weights.luck).sqrt();
         let run_down = wins * self.blows(charger, defender).finishes * weights.pursuit * (1.0 - harm);
         let run_over = (1.0 - wins) * self.blows(defender, charger).finishes * weights.pursuit * (1.0 - cost);
         worths[1] * (harm + run_down) - worths[0] * (cost + run_over)
@@ -109,7 +111,7 @@ impl Estimates {
     /// The points that a unit's volley can expect to cost an enemy. Leftover hits are forgotten, but drive it back.
     #[inline]
     pub fn volley(&self, unit: &Unit, enemy: &Unit) -> f32 {
-        self.blows(unit, enemy).shooting * unit.stands as f32 * enemy.points_a_stand() / enemy.stats.hits as f32
+        self.blows(unit, enemy).shooting * unit.stands as f32
     }
 }
 
@@ -142,18 +144,21 @@ fn blows(field: &Field, unit: &Unit, enemy: &Unit, [open, defended]: [Cover; 2])
         } else {
             0.0
         },
-        shooting: volley(Aim { distance: Some(15.0), ..Aim::new(own_cover, target.armour, field.weather) }),
+        shooting: volley(Aim { distance: Some(15.0), ..Aim::new(own_cover, target.armour, field.weather) })
+            * enemy.points_a_stand()
+            / target.hits as f32,
         finishes: if combat::is_destroyed_by_retreat(target) { 1.5 } else { f32::from(u8::from(may_pursue)) },
     }
 }
 
 /// What a unit's loss would cost its army: its points, its part in the break point, and the characters with it.
 pub fn stake(field: &Field, id: UnitId, break_worth: f32) -> f32 {
-    let unit = &field[id];
-    let with_it = |character: crate::battle::set::CharacterId| {
-        if character == field.general(unit.side) { 800.0 } else { field[character].spec.points as f32 }
+    let (unit, hunter) = (&field[id], &field.hosts[field[id].side.other()].mission);
+    let with_it = |character: CharacterId| {
+        let ends_game = character == field.general(unit.side) || (hunter.ends_game && hunter.quarry == Some(character));
+        if ends_game { 800.0 } else { field[character].spec.points as f32 }
     };
-    unit.worth()
+    unit.worth() * if hunter.goal == Some(Goal::KillThemAll) { 2.0 } else { 1.0 }
         + if unit.spec.counts_to_break { break_worth } else { 0.0 }
         + field.joined_to(id).map(with_it).sum::<f32>()
 }

@@ -1,4 +1,4 @@
-//! How the enemies near a brigade bear on a place that it might go to.
+//! How the enemy brigades near a brigade bear on a place that it might go to.
 //!
 //! This is the hottest code in a battle, so it works on four enemies at a time.
 
@@ -6,46 +6,47 @@ use arrayvec::ArrayVec;
 use glam::{BVec4A, Vec4};
 
 use crate::battle::field::INITIATIVE_RANGE;
-use crate::battle::geometry::Vec2;
-use crate::battle::table::Pieces;
+use crate::battle::geometry::{Rect, Vec2};
 use crate::generals::shared::body::Place;
 use crate::generals::weights::Weights;
 
-pub const MOST_FOES: usize = 48;
-/// Where the unused quarters of a group stand, in cm.
-const FAR_AWAY: f32 = 1e6;
+pub const MOST_FOES: usize = 8;
 
-/// An enemy as it bears on one brigade.
+/// What the ground does for a brigade that is charged.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Shelter {
+    None,
+    Cover,
+    /// Cover that cavalry cannot enter.
+    Refuge,
+}
+
+/// An enemy brigade as it bears on one of the general's.
 pub struct Foe {
-    pub at: Vec2,
-    pub facing: Vec2,
-    /// The distance between centres at which the two would touch.
-    pub contact: f32,
+    pub outline: Rect,
     pub pace: f32,
-    /// What it gains by charging the brigade, in the open and in cover.
-    pub danger: [f32; 2],
+    /// What it gains by charging the brigade, in each `Shelter`.
+    pub danger: [f32; 3],
     /// What the brigade gains by charging it or by shooting at it.
     pub prey: f32,
     pub volley: f32,
     /// What its own shots gain, and how far they reach.
     pub fire: f32,
     pub range: f32,
-    /// The terrain in which the brigade is safe from its charge.
-    pub refuge: Pieces,
 }
 
+/// The unused quarters of a group are all zeros, and so count for nothing.
 #[derive(Clone, Copy, Default)]
 struct FourFoes {
     at: [Vec4; 2],
     facing: [Vec4; 2],
-    contact: Vec4,
-    pace: Vec4,
-    danger: [Vec4; 2],
+    half: [Vec4; 2],
+    moves_a_cm: Vec4,
+    danger: [Vec4; 3],
     prey: Vec4,
     volley: Vec4,
     fire: Vec4,
     range: Vec4,
-    refuge: [Pieces; 4],
 }
 
 #[derive(Default)]
@@ -54,16 +55,15 @@ pub struct Foes {
     count: usize,
 }
 
-/// A brigade in one place.
-pub struct Stance {
-    pub place: Place,
-    pub pace: f32,
+/// The general's brigade, wherever it stands.
+pub struct Build {
+    pub half: Vec2,
+    pub moves_a_cm: f32,
     pub range: f32,
-    pub is_covered: bool,
-    pub shelter: Pieces,
 }
 
 /// In points: what a brigade risks in a place, and what it could do from there.
+#[derive(Default)]
 pub struct Prospects {
     pub worst_threat: f32,
     pub all_threats: f32,
@@ -73,20 +73,23 @@ pub struct Prospects {
 }
 
 /// In a fixed order, so that every processor gives the same sum.
+#[inline]
 fn total(four: Vec4) -> f32 {
     (four.x + four.y) + (four.z + four.w)
 }
 
+#[inline]
 fn if_true(mask: BVec4A, four: Vec4) -> Vec4 {
     Vec4::select(mask, four, Vec4::ZERO)
 }
 
-/// The chance that a unit of this pace charges what lies so far from it.
+/// The chance that a unit charges what lies so far from it.
 #[inline]
-fn chance_to_charge(weights: &Weights, distance: Vec4, pace: Vec4, is_facing: BVec4A) -> Vec4 {
-    let in_two = if_true(distance.cmple(pace * 1.8), (2.0 - distance / pace).min(Vec4::ONE) * weights.two_moves);
+fn chance_to_charge(weights: &Weights, distance: Vec4, moves_a_cm: Vec4, is_facing: BVec4A) -> Vec4 {
+    let moves = distance * moves_a_cm;
+    let in_two = ((2.1 - moves) * 2.0).min(Vec4::ONE).max(Vec4::ZERO) * weights.two_moves;
     let in_one = Vec4::select(distance.cmple(Vec4::splat(INITIATIVE_RANGE)), Vec4::ONE, Vec4::splat(weights.one_move));
-    Vec4::select(is_facing & distance.cmple(pace), in_one, in_two)
+    Vec4::select(is_facing & moves.cmple(Vec4::ONE), in_one, in_two)
 }
 
 impl Foes {
@@ -94,69 +97,65 @@ impl Foes {
         self.count == 0
     }
 
+    #[inline]
     pub fn push(&mut self, foe: Foe) {
         let lane = self.count % 4;
         if lane == 0 {
-            self.groups.push(FourFoes { at: [Vec4::splat(FAR_AWAY); 2], pace: Vec4::ONE, ..FourFoes::default() });
+            self.groups.push(FourFoes::default());
         }
         let group = &mut self.groups[self.count / 4];
         for axis in [0, 1] {
-            (group.at[axis][lane], group.facing[axis][lane]) = (foe.at[axis], foe.facing[axis]);
+            group.at[axis][lane] = foe.outline.centre[axis];
+            group.facing[axis][lane] = foe.outline.facing[axis];
+            group.half[axis][lane] = foe.outline.half[axis];
         }
-        (group.danger[0][lane], group.danger[1][lane]) = foe.danger.into();
-        (group.contact[lane], group.pace[lane]) = (foe.contact, foe.pace.max(0.1));
+        for (dangers, danger) in group.danger.iter_mut().zip(foe.danger) {
+            dangers[lane] = danger;
+        }
+        group.moves_a_cm[lane] = 1.0 / foe.pace.max(0.1);
         (group.prey[lane], group.volley[lane]) = (foe.prey, foe.volley);
-        (group.fire[lane], group.range[lane], group.refuge[lane]) = (foe.fire, foe.range, foe.refuge);
+        (group.fire[lane], group.range[lane]) = (foe.fire, foe.range);
         self.count += 1;
     }
 
-    /// From a point to the nearest of them.
     #[inline]
-    pub fn nearest_from(&self, point: Vec2) -> Option<Vec2> {
-        let (mut least, mut best) = (Vec4::MAX, [Vec4::ZERO; 2]);
-        for group in &self.groups {
-            let (x, y) = (group.at[0] - point.x, group.at[1] - point.y);
-            let squared = x * x + y * y;
-            let is_nearer = squared.cmplt(least);
-            best = [Vec4::select(is_nearer, x, best[0]), Vec4::select(is_nearer, y, best[1])];
-            least = least.min(squared);
+    pub fn prospects(&self, weights: &Weights, build: &Build, place: Place, shelter: Shelter) -> Prospects {
+        if self.is_empty() {
+            return Prospects::default();
         }
-        let lane = least.cmpeq(Vec4::splat(least.min_element())).bitmask().trailing_zeros() as usize % 4;
-        (!self.is_empty()).then(|| Vec2::new(best[0][lane], best[1][lane]))
-    }
-
-    pub fn prospects(&self, weights: &Weights, stance: &Stance) -> Prospects {
-        let Place { centre, facing } = stance.place;
+        let Place { centre, facing } = place;
         let [mut worst, mut all, mut prey, mut fire, mut volley] = [Vec4::ZERO; 5];
-        let (mut closest, own_pace) = (Vec4::splat(stance.range), Vec4::splat(stance.pace.max(0.1)));
         for foes in &self.groups {
             let (x, y) = (foes.at[0] - centre.x, foes.at[1] - centre.y);
-            let apart = Vec4::from_array((x * x + y * y).to_array().map(f32::sqrt));
-            let distance = apart - foes.contact;
-            let (ahead, behind_it) = (x * facing.x + y * facing.y, x * foes.facing[0] + y * foes.facing[1]);
-            let (is_ahead, faces_us) = (ahead.cmpgt(Vec4::ZERO), behind_it.cmplt(Vec4::ZERO));
+            // How far each lies beyond the other's front edge, and beyond its nearer flank.
+            let ahead = x * facing.x + y * facing.y;
+            let aside = (x * facing.y - y * facing.x).abs() - build.half.x;
+            let before_it = -(x * foes.facing[0] + y * foes.facing[1]);
+            let beside_it = (x * foes.facing[1] - y * foes.facing[0]).abs() - foes.half[0];
+            let gaps =
+                [(beside_it - 0.5 * build.half.x), before_it.abs() - foes.half[1]].map(|gap| gap.max(Vec4::ZERO));
+            let squared = gaps[0] * gaps[0] + gaps[1] * gaps[1];
+            let distance = Vec4::from_array(squared.to_array().map(f32::sqrt)) - build.half.y;
+            let (is_ahead, faces_us) = (ahead.cmpgt(Vec4::ZERO), before_it.cmpgt(Vec4::ZERO));
 
-            let mut danger = foes.danger[usize::from(stance.is_covered)];
-            if !stance.shelter.is_empty() {
-                danger = if_true(foes.refuge.map(|refuge| stance.shelter.and(refuge).is_empty()).into(), danger);
-            }
-            let on_our_flank = 1.0 + if_true(ahead.cmplt(apart * 0.5), Vec4::splat(weights.flank_threat));
-            let threat = danger * chance_to_charge(weights, distance, foes.pace, faces_us) * on_our_flank;
+            let on_our_flank = 1.0 + if_true(aside.max(Vec4::ZERO).cmpgt(ahead), Vec4::splat(weights.flank_threat));
+            let chance = chance_to_charge(weights, distance, foes.moves_a_cm, faces_us);
+            let threat = foes.danger[shelter as usize] * chance * on_our_flank;
             (worst, all) = (worst.max(threat), all + threat);
 
-            let on_its_flank = 1.0 + if_true(behind_it.cmpgt(apart * -0.5), Vec4::splat(weights.flank_prey));
-            prey = prey.max(foes.prey * on_its_flank * chance_to_charge(weights, distance, own_pace, is_ahead));
+            let is_on_its_flank = beside_it.max(Vec4::ZERO).cmpgt(before_it);
+            let on_its_flank = 1.0 + if_true(is_on_its_flank, Vec4::splat(weights.flank_prey));
+            let chance = chance_to_charge(weights, distance, Vec4::splat(build.moves_a_cm), is_ahead);
+            prey = prey.max(foes.prey * on_its_flank * chance);
             fire += if_true(distance.cmplt(foes.range) & faces_us, foes.fire);
-            let is_target = foes.volley.cmpgt(Vec4::ZERO) & distance.cmplt(closest) & is_ahead;
-            (closest, volley) =
-                (Vec4::select(is_target, distance, closest), Vec4::select(is_target, foes.volley, volley));
+            volley = volley.max(if_true(distance.cmplt(Vec4::splat(build.range)) & is_ahead, foes.volley));
         }
         Prospects {
             worst_threat: worst.max_element(),
             all_threats: total(all),
             fire: total(fire),
             prey: prey.max_element(),
-            volley: if_true(closest.cmpeq(Vec4::splat(closest.min_element())), volley).max_element(),
+            volley: volley.max_element(),
         }
     }
 }

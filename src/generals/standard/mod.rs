@@ -3,19 +3,23 @@
 //! `standard`, `bold` and `steady` are this general with different weights.
 
 mod charges;
+mod deployment;
 pub mod estimates;
 mod foes;
+mod missions;
 mod moves;
-pub mod outlook;
+mod outlook;
 mod preparation;
+pub mod prizes;
+mod survey;
 
 use std::rc::Rc;
 
 use super::shared::posts::Posts;
-use super::shared::sequence::{Habits, Plan, Sequence};
+use super::shared::sequence::Sequence;
 use super::shared::{self, spells};
-use super::weights::Weights;
-use crate::battle::field::{Cast, Field, Status, Zone};
+use super::weights::{ByRole, Weights};
+use crate::battle::field::{Cast, Field, Pose, Status, Zone};
 use crate::battle::general::{Destination, FollowUp, General, Initiative, Move, OrderChoice, Placings, TerrainChange};
 use crate::battle::geometry::Vec2;
 use crate::battle::set::{CharacterId, UnitId, UnitSet};
@@ -24,19 +28,20 @@ use crate::rules::battle::Kind;
 use crate::rules::terrain::Ground;
 use crate::side::Side;
 use estimates::{Clash, Estimates};
-use outlook::{Mission, Outlook};
+use missions::Mission;
+use moves::Wish;
+use outlook::Outlook;
 
-#[derive(Clone)]
 pub struct Standard {
     side: Side,
-    pub weights: Weights,
+    pub weights: ByRole,
     estimates: Option<Rc<Estimates>>,
     outlook: Outlook,
     /// Whether he has taken in this field yet. He may be asked to follow up before his own first turn.
     has_outlook: bool,
     /// Those that he has considered for initiative this turn.
     considered: UnitSet,
-    sequence: Sequence,
+    sequence: Sequence<Wish>,
     /// The units of the order being carried out.
     ordered: UnitSet,
     posts: Option<Posts>,
@@ -51,7 +56,7 @@ pub struct Judge<'a> {
 }
 
 impl Standard {
-    pub fn new(side: Side, weights: Weights) -> Self {
+    pub fn new(side: Side, weights: ByRole) -> Self {
         Self {
             side,
             weights,
@@ -70,44 +75,42 @@ impl Standard {
     }
 
     /// A general for either side who knows what this one does of the two armies.
-    pub fn colleague(&self, side: Side, weights: Weights) -> Self {
+    pub fn colleague(&self, side: Side, weights: ByRole) -> Self {
         Self { estimates: self.estimates.clone(), ..Self::new(side, weights) }
     }
 
     fn review(&mut self, field: &Field) {
         let estimates = self.estimates(field);
-        self.outlook.review(field, self.side, &self.weights, &estimates);
+        let weights = self.weights.of(field, self.side);
+        self.outlook.review(field, self.side, weights);
+        missions::give(&mut self.outlook, field, self.side, weights, &estimates);
         self.has_outlook = true;
     }
 
-    fn judge<T>(&mut self, field: &Field, judgement: impl FnOnce(&Judge, &mut Sequence) -> T) -> T {
+    fn judge<T>(&mut self, field: &Field, judgement: impl FnOnce(&Judge, &mut Sequence<Wish>) -> T) -> T {
         if !self.has_outlook {
             self.review(field);
         }
         let estimates = self.estimates.as_deref().expect("a review makes the estimates");
-        judgement(&Judge { field, weights: &self.weights, estimates, outlook: &self.outlook }, &mut self.sequence)
+        let weights = self.weights.of(field, self.side);
+        judgement(&Judge { field, weights, estimates, outlook: &self.outlook }, &mut self.sequence)
     }
 }
 
 impl Judge<'_> {
-    /// How much some units need an order, roughly, before any move is planned for them.
-    fn urgency(&self, units: UnitSet) -> f32 {
-        let (field, Some(id)) = (self.field, units.first()) else { return 0.0 };
-        let (seen, worth) = (&self.outlook[id], units.iter().map(|id| field[id].worth()).sum::<f32>());
-        let is_near_enemy = !(field.near(field[id].rect.centre, seen.pace.min(40.0)) & field.enemies_of(id)).is_empty();
-        let for_prize = match seen.mission {
-            Mission::Take(_) if seen.prize > 0.0 => return 0.02 * worth,
-            Mission::Take(index) => 0.04 * self.outlook.prizes[index].worth * self.outlook.urgency,
-            _ => 0.0,
-        };
-        // Troops left at the start never earn their points, and grow harder to reach as the army goes on without them.
-        let left_behind =
-            if field[id].has_ever_moved || field[id].stats.kind == Kind::Artillery { 0.0 } else { self.weights.rouse };
-        worth * (left_behind + if is_near_enemy { self.weights.press } else { 0.12 }) + for_prize + 1.0
+    /// How much a brigade will want orders next turn, where 1 is usual.
+    fn need_of_orders(&self, id: UnitId) -> f32 {
+        let (unit, seen) = (&self.field[id], &self.outlook[id]);
+        match seen.mission {
+            Mission::Take(index, _) if self.outlook.prizes[index].is_held_by(self.field, id) => self.weights.settled,
+            Mission::Take(_, gain) => 1.0 + self.weights.errand * gain / (unit.worth() + 100.0),
+            _ if shared::Arm::of(unit).is_infantry() => 1.0,
+            _ => self.weights.horse_need,
+        }
     }
 
-    /// The combat that a hero should join: the closest-run of those that his side is winning.
-    fn combat_to_join(&self, id: CharacterId) -> Option<UnitId> {
+    /// The combat near his post that a hero should join: the closest-run of those that his side is winning.
+    fn combat_to_join(&self, id: CharacterId, post: Vec2) -> Option<UnitId> {
         let (field, commander) = (self.field, self.field.commander(id));
         if commander.rank == Kind::General || commander.character.attacks == 0 || commander.personality.never_joins {
             return None;
@@ -123,6 +126,7 @@ impl Judge<'_> {
         };
         let is_open = |unit: UnitId| {
             field.may_join(id, unit)
+                && field[unit].rect.distance_to(post) <= self.weights.join_range
                 && field.joined_to(unit).next().is_none()
                 && field[unit].rect.distance_to(field[id].at) <= field.character_pace(id)
         };
@@ -140,17 +144,28 @@ impl General for Standard {
         preparation::change_terrain(field, self.side, may_only_move)
     }
 
+    fn hide(&mut self, field: &Field, unit: UnitId) -> Option<Pose> {
+        deployment::hide(field, unit)
+    }
+
     fn deploy(&mut self, field: &Field, waiting: UnitSet, zone: &Zone) -> Placings {
-        preparation::deploy(field, self.side, &self.weights, waiting, zone)
+        deployment::deploy(field, self.side, self.weights.of(field, self.side), waiting, zone)
     }
 
     fn post(&mut self, field: &Field, character: CharacterId) -> Option<Destination> {
-        let is_in_play = field[character].status != Status::Waiting;
-        if let Some(unit) = is_in_play.then(|| self.judge(field, |judge, _| judge.combat_to_join(character))).flatten()
-        {
-            return Some(Destination::Join(unit));
+        let side = self.side;
+        if field[character].status == Status::Waiting {
+            let posts = self.posts.get_or_insert_with(|| Posts::new(field, side, |_| 1.0));
+            return posts.choose(field, character).map(Destination::Point);
         }
-        self.posts.get_or_insert_with(|| Posts::new(field, self.side)).choose(field, character)
+        let mut posts = match self.posts.take() {
+            Some(posts) => posts,
+            None => self.judge(field, |judge, _| Posts::new(field, side, |id| judge.need_of_orders(id))),
+        };
+        let post = posts.choose(field, character);
+        self.posts = Some(posts);
+        let combat = self.judge(field, |judge, _| judge.combat_to_join(character, post.unwrap_or(field[character].at)));
+        combat.map(Destination::Join).or(post.map(Destination::Point))
     }
 
     fn fortify(&mut self, field: &Field) -> Option<usize> {
@@ -191,25 +206,16 @@ impl General for Standard {
     }
 
     fn order(&mut self, field: &Field, last: Option<OrderChoice>) -> Option<OrderChoice> {
-        let Weights { least_chance, patience, later_character, .. } = self.weights;
-        let choice = self.judge(field, |judge, sequence| {
-            let plan = |units, further| judge.plan(units, false, further);
-            sequence.next(
-                field,
-                last,
-                Habits { least_chance, patience, later_character },
-                |units| judge.urgency(units),
-                plan,
-            )
-        });
+        let choice = self.judge(field, |judge, sequence| sequence.next(field, last, judge.weights.habits(), judge));
         self.ordered = choice.map_or(UnitSet::EMPTY, |choice| choice.units);
         choice
     }
 
     /// He keeps a re-roll for an order that matters, and is less choosy as the game runs out.
     fn rerolls(&mut self, field: &Field, _: OrderChoice, test: OrderTest, result: Order) -> bool {
-        let gain = test.chance() * (self.sequence.gain + 0.5 * self.sequence.still_waiting());
-        result == Order::Blundered || gain > self.weights.reroll_gain * (outlook::turns_left(field) / 4.0).min(1.0)
+        let weights = self.weights.of(field, self.side);
+        let gain = test.chance() * (self.sequence.gain + self.sequence.still_waiting(weights.habits()));
+        result == Order::Blundered || gain > weights.reroll_gain * (self.outlook.turns_left / 4.0).min(1.0)
     }
 
     fn manoeuvre(&mut self, field: &Field, units: UnitSet, is_halved: bool) -> Option<Move> {
@@ -221,11 +227,9 @@ impl General for Standard {
             }
             let behind = (!charged.is_empty()).then(|| judge.come_up_behind(units, charged)).flatten();
             // The front rank charges before the rear comes up to support it.
-            match (judge.plan(units, is_halved, 0.0), behind) {
-                (Plan::Move { first: first @ Move::Charge(_), .. }, _) | (Plan::Move { first, .. }, None) => {
-                    Some(first)
-                }
-                (_, behind) => behind.map(Move::March),
+            match behind {
+                Some(march) => Some(judge.best_charge(units).map_or(Move::March(march), |best| Move::Charge(best.0))),
+                None => judge.best_move(units, is_halved).map(|best| best.1),
             }
         })
     }

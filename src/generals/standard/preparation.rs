@@ -1,8 +1,7 @@
-//! What the general does before the first turn: his edge, the terrain, deployment, and what the Strategy Dice give him.
+//! What the general does before the first turn: his edge, the terrain, and what the Strategy Dice give him.
 
 use super::super::shared::{Arm, deployment};
-use super::super::weights::Weights;
-use super::outlook::{Prize, prizes};
+use super::prizes::{Prize, prizes};
 use crate::battle::field::{Field, Status, Zone};
 use crate::battle::general::{Placings, TerrainChange};
 use crate::battle::geometry::{Vec2, vec2};
@@ -14,12 +13,12 @@ use crate::rules::terrain::Ground;
 use crate::side::Side;
 
 /// The middle of the front of a side's deployment.
-fn home(field: &Field, side: Side) -> Vec2 {
+pub fn home(field: &Field, side: Side) -> Vec2 {
     field.edge_zone(side, 1.0, if side == field.attacker { 20.0 } else { field.table.size.y / 3.0 }).front()
 }
 
 /// From the dearest.
-fn ranked_prizes(field: &Field, side: Side) -> impl Iterator<Item = Prize> + Clone {
+pub fn ranked_prizes(field: &Field, side: Side) -> impl Iterator<Item = Prize> + Clone {
     let mut prizes = prizes(field, side);
     prizes.sort_by(|a, b| b.worth.total_cmp(&a.worth));
     prizes.into_iter()
@@ -87,38 +86,6 @@ pub fn change_terrain(field: &Field, side: Side, may_only_move: bool) -> Option<
     }
 }
 
-pub fn deploy(field: &Field, side: Side, weights: &Weights, waiting: UnitSet, zone: &Zone) -> Placings {
-    let mut ranked = ranked_prizes(field, side);
-    let (best, second) = (ranked.next(), ranked.next());
-    let is_open = |prize: &Prize| {
-        zone.contains(prize.at) && prize.piece.is_some_and(|piece| field.occupants(piece, side).is_empty())
-    };
-    let mut infantry =
-        [Arm::Missile, Arm::Foot].into_iter().filter(|&arm| waiting.iter().any(|id| Arm::of(&field[id]) == arm));
-    if let Some((prize, arm)) = best.filter(is_open).zip(infantry.next()) {
-        let garrison = deployment::form(field, waiting, arm);
-        let placings = deployment::place(field, &garrison[..garrison.len().min(2)], prize.at, zone);
-        if placings.iter().any(|placing| prize.contains(field, placing.1.centre)) {
-            return placings;
-        }
-    }
-    let arm = deployment::next_arm(field, waiting);
-    let middle = zone.front().x;
-    let [best_x, second_x] = [best, second].map(|prize| prize.map_or(middle, |prize| prize.at.x));
-    let (sideways, back) = match arm {
-        Arm::Foot | Arm::Missile => (weights.foot_sideways, weights.foot_back),
-        Arm::Artillery => (weights.foot_sideways, 0.0),
-        _ => (weights.horse_sideways, weights.horse_back),
-    };
-    let is_free_to_choose = zone.half.x > field.table.size.x / 4.0;
-    let wanted = match is_free_to_choose {
-        true => vec2(best_x + (second_x - best_x) * sideways, zone.front().y) - zone.facing * back.max(0.0),
-        // In a narrow zone, the infantry start on the side of the objective that they are likeliest to get to.
-        false => vec2(if arm.is_infantry() { second_x } else { middle }, zone.front().y),
-    };
-    deployment::place(field, &deployment::form(field, waiting, arm), wanted, zone)
-}
-
 /// The piece that his infantry hold, or else the dearest objective that they will reach before the enemy.
 pub fn fortify(field: &Field, side: Side) -> Option<usize> {
     let (prizes, pieces) = (prizes(field, side), field.table.pieces());
@@ -184,7 +151,7 @@ pub fn reposition(field: &Field, side: Side, count: usize, zone: &Zone) -> Placi
     };
     match prize {
         Some(prize) if !brigade.is_empty() => {
-            deployment::place(field, &brigade[..count.min(brigade.len())], prize.at, zone)
+            deployment::place(field, &brigade[..count.min(brigade.len())], 2, prize.at, zone)
         }
         _ => Placings::new(),
     }

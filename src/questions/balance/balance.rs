@@ -1,26 +1,25 @@
 use itertools::Itertools;
 
 use super::played::{self, Played};
-use super::ranking_words::{LEVEL, OverPrices, Ranking, StandingRange};
-use super::{MOST_DRAWS, RULINGS, Scoring, TOPIC, note_swing, signed, unit, widest_swing, win_gap};
-use crate::answer::{Answer, Axis, Mark, Panel, words};
+use super::ranking_words::{OverPrices, Ranking, StandingRange, LEVEL};
+use super::{note_swing, signed, unit, widest_swing, win_gap, Scoring, MOST_DRAWS, RULINGS, TOPIC};
+use crate::answer::{words, Answer, Axis, Mark, Panel};
 use crate::chance::{Engine, Figure, FigureKind, Stream};
-use crate::error::{Result, ensure};
+use crate::error::{ensure, Result};
 use crate::game::strategy::contest::Allocation;
 use crate::game::strategy::pregame::Setting;
 use crate::generals::Style;
-use crate::input::names;
 use crate::input::numbers::whole;
 use crate::limits;
-use crate::questions::sides::{allocation, allocation_words};
+use crate::questions::sides::{allocation_or_best, allocation_words};
 use crate::questions::strategy::uncovered;
-use crate::questions::{Context, Job, Question, USUAL_TRIALS, win_rate};
+use crate::questions::{win_rate, Context, Job, Question, USUAL_TRIALS};
 use crate::rules::strategy::{PriceList, Priced};
 use crate::rules::{Race, Rules};
 use crate::study::allocation::{AllocationGame, RaceDice, Score};
 use crate::study::payoffs::PayoffTables;
-use crate::study::sensitivity::{Swing, draw_prices, flip, swings};
-use crate::study::standings::{RoundRobin, spread};
+use crate::study::sensitivity::{draw_prices, flip, swings, Swing};
+use crate::study::standings::{spread, RoundRobin};
 
 /// For the progress bar: the price lists at the ends of the ranges, and about as many as it takes to find a flip.
 const LISTS_AT_ENDS: usize = 2 * Priced::ALL.len();
@@ -55,12 +54,16 @@ impl Question for Balance {
     const RULINGS: &[&str] = RULINGS;
 
     fn trials(&self) -> u64 {
-        if self.scoring.is_by_battles() { played::TRIALS } else { USUAL_TRIALS }
+        if self.scoring.is_by_battles() {
+            played::TRIALS
+        } else {
+            USUAL_TRIALS
+        }
     }
 
     fn prepare(self, context: &Context) -> Result<Job> {
         let (rules, mut answer) = (context.rules, Answer::default());
-        let pool = (names::id(&self.pool) != "best").then(|| allocation(rules, "--pool", &self.pool)).transpose()?;
+        let pool = allocation_or_best(rules, "--pool", &self.pool)?;
         answer.describe(match &pool {
             Some(pool) => format!("every race against every other, both with {}", allocation_words(pool)),
             None => "every race against every other, both spending their pools as well as can be".into(),

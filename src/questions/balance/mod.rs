@@ -1,24 +1,22 @@
 //! The questions of balance: what happens when both sides spend their dice well.
 
-#[allow(clippy::module_inception, reason = "each question's file has the question's name")]
-mod balance;
 mod played;
 mod proposal;
 mod ranking_words;
-mod solve;
-mod tune;
 
-pub use balance::Balance;
-pub use solve::Solve;
-pub use tune::Tune;
-
-use crate::answer::{Answer, labels, words};
+use crate::answer::{labels, words, Answer};
 use crate::chance::{Figure, FigureKind};
 use crate::error::Result;
 use crate::rules::Rules;
 use crate::study::allocation::Score;
 use crate::study::sensitivity::Swing;
 use crate::study::standings::spread;
+
+questions! {
+    solve::Solve,
+    balance::Balance,
+    tune::Tune,
+}
 
 const TOPIC: &str = "Balance";
 const RULINGS: &[&str] = &["attack_tie", "attack_winner", "last_turn"];
@@ -46,7 +44,11 @@ impl Scoring {
 }
 
 fn unit(score: Score) -> &'static str {
-    if score == Score::Vp { "VP" } else { "contests" }
+    if score == Score::Vp {
+        "VP"
+    } else {
+        "contests"
+    }
 }
 
 fn signed(value: f64) -> Figure {

@@ -4,22 +4,22 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use crate::answer::{Answer, Mark, Panel, words};
+use crate::answer::{words, Answer, Mark, Panel};
 use crate::army::{Army, Library, Muster};
 use crate::battle::roster::Roster;
 use crate::battle::terms::{Opening, Terms};
 use crate::chance::{Figure, FigureKind};
-use crate::error::{Result, ensure};
+use crate::error::{ensure, Result};
 use crate::game::strategy::contest::Allocation;
-use crate::game::strategy::pregame::{Pregame, Setting};
+use crate::game::strategy::pregame::Setting;
 use crate::generals::Style;
-use crate::questions::battle::COMPUTER_GENERALS;
 use crate::questions::battle::series::races_with_armies;
-use crate::questions::{Context, Job};
+use crate::questions::battle::COMPUTER_GENERALS;
+use crate::questions::{win_rate, Context, Job};
 use crate::rules::{Race, Rules};
+use crate::study;
 use crate::study::battles::round_robin::{self, Pairing};
 use crate::study::battles::{Player, Series};
-use crate::study::best_pools;
 
 /// For each pair of races, with the modifiers and again without.
 pub const TRIALS: u64 = 5_000;
@@ -40,7 +40,11 @@ impl Played {
             self.focus.as_ref().is_none_or(|race| races.contains(race)),
             "the race of --focus has no built-in list to play with"
         );
-        let armies: Vec<Army> = races.iter().map(|race| library.built_in_army(&race.id, self.points)).try_collect()?;
+        let army = |race: &Race| {
+            let army = library.built_in_army(&race.id, self.points)?;
+            Roster::new(&rules, &army).map(|roster| (army, roster))
+        };
+        let armies: Vec<_> = races.iter().map(army).try_collect()?;
         answer.trial_name = Some("battle");
         answer.describe(format!(
             "played out at {} points by {} generals",
@@ -87,15 +91,10 @@ impl Played {
         }))
     }
 
-    fn series(&self, rules: &Rules, races: &[Race; 2], armies: [&Army; 2]) -> Result<Series> {
-        let setting = Setting::new(rules, armies.map(Muster::of))?;
-        let mixes = match self.pool {
-            Some(pool) => [vec![(pool, 1.0)], vec![(pool, 1.0)]],
-            None => best_pools(&setting, races.each_ref())?,
-        };
-        let opening = Opening::StrategyDice(Arc::new(Pregame::new(setting, races.each_ref(), &mixes)?));
-        let terms =
-            Terms { opening, ..Terms::new(rules, [Roster::new(rules, armies[0])?, Roster::new(rules, armies[1])?]) };
+    fn series(&self, rules: &Rules, races: &[Race; 2], armies: [&(Army, Roster); 2]) -> Result<Series> {
+        let setting = Setting::new(rules, armies.map(|(army, _)| Muster::of(army)))?;
+        let opening = Opening::StrategyDice(Arc::new(study::procedure(setting, races.each_ref(), [self.pool; 2])?));
+        let terms = Terms { opening, ..Terms::new(rules, armies.map(|(_, roster)| roster.clone())) };
         Ok(Series {
             terms: vec![terms],
             players: [Player::new(self.general), Player::new(self.general)],
@@ -121,7 +120,7 @@ fn tell(mut answer: Answer, standings: &[Standing]) -> Answer {
     }
     answer.show(panel.ranked());
     let (best, worst) = (&standings[0], &standings[standings.len() - 1]);
-    let games = |standing: &Standing| format!("{:.1}", 100.0 * standing.win_rate.estimate);
+    let games = |standing: &Standing| win_rate::in_100(standing.win_rate);
     let margin = format!("{:.1}", 100.0 * best.win_rate.reach());
     if standings.len() == 1 {
         answer.headline(

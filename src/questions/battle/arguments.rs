@@ -27,7 +27,8 @@ pub struct Arguments {
     /// Your role: attacker, defender or alternate; no Strategy Dice are rolled
     #[arg(long)]
     pub(super) role: Option<String>,
-    /// As if you had won this, as in wall, general-weakened or losses=5; repeatable
+    /// As if you had won this, as in wall, outflank, general-weakened or losses=5; `warodds rules` lists
+    /// the consequences; repeatable
     #[arg(long, value_name = "E")]
     pub(super) effect: Vec<String>,
     /// standard, bold, steady, search, rush, random or idle
@@ -51,7 +52,8 @@ pub struct Arguments {
     /// The generator's engagement: pitched, meeting or assault; rolled if left out
     #[arg(long, help_heading = OTHER_ARTICLES)]
     pub(super) engagement: Option<String>,
-    /// Your objective in a generated game; rolled if left out
+    /// Your objective in a generated game: kill-them-all, capture, conquest, advance, vengeance, bring-me-victory or
+    /// do-as-you-see-fit; rolled if left out
     #[arg(long, help_heading = OTHER_ARTICLES)]
     pub(super) objective: Option<String>,
     /// Field a Vanguard in a generated game
@@ -66,7 +68,7 @@ pub struct Arguments {
     /// Roll a personality for each of your heroes and wizards
     #[arg(long, help_heading = OTHER_ARTICLES)]
     pub(super) personalities: bool,
-    /// How your general spends the night before
+    /// How your general spends the night before; `warodds activities` lists the nine
     #[arg(long, value_name = "A", help_heading = OTHER_ARTICLES)]
     pub(super) activity: Option<String>,
     /// Works that you buy, in sections, as in palisade=6; repeatable

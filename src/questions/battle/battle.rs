@@ -1,17 +1,21 @@
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use super::series::Arguments;
-use super::{TOPIC, records};
-use crate::answer::{Answer, Axis, Mark, Panel, for_side, words};
+use super::{records, TOPIC};
+use crate::answer::{for_side, words, Answer, Axis, MappedTurns, Mark, Panel};
 use crate::chance::{Figure, FigureKind};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::strategy::objectives::{Grade, Objective};
 use crate::input::names;
+use crate::input::numbers::whole;
 use crate::questions::shapes::RESULTS;
 use crate::questions::{Context, Job, Question};
+use crate::report::battle_story;
 use crate::rules::strategy::Role;
 use crate::side::Side;
-use crate::study::battles::{BattleTally, Samples, SideTally};
+use crate::study::battles::{positions, BattleTally, Samples, Series, SideTally};
 
 /// Who wins, in whole battles between computer generals
 #[derive(clap::Parser)]
@@ -19,6 +23,12 @@ pub struct Battle {
     /// Write a row for each battle to this .parquet or .csv file
     #[arg(long, value_name = "FILE")]
     records: Option<String>,
+    /// Tell and map the first battle: one turn, or `all`. It is how the maps of `roll battle` carry a manifest
+    #[arg(long, hide = true, value_parser = turn_or_all)]
+    maps: Option<MappedTurns>,
+    /// Write every position and how its battle ended, for the script that fits `search`'s evaluation
+    #[arg(long, hide = true, conflicts_with_all = ["records", "maps"], value_name = "FILE")]
+    positions: Option<String>,
     #[command(flatten)]
     arguments: Arguments,
 }
@@ -38,11 +48,37 @@ impl Question for Battle {
         let (asked, mut answer) = self.arguments.load(context)?;
         Ok(Box::new(move |engine| {
             let names = asked.names.clone();
-            let tally = asked.into_series()?.tally(engine, self.records.is_some());
+            let series = asked.into_series()?;
+            let tally = series.tally(engine, self.records.is_some());
             answer.records = self.records.map(|_| records::columns(&tally.records));
-            Ok(Results { tally, names, answer }.tell())
+            if self.positions.is_some() {
+                answer.records = Some(records::of_positions(&positions::play(&series, engine.seed, engine.trials)));
+            }
+            let answer = Results { tally, names, answer }.tell();
+            match self.maps {
+                Some(turns) => tell_first_battle(&series, engine.seed, turns, answer),
+                None => Ok(answer),
+            }
         }))
     }
+}
+
+fn turn_or_all(text: &str) -> std::result::Result<MappedTurns, String> {
+    if text == "all" {
+        Ok(MappedTurns::All)
+    } else {
+        whole(0, 1_000)(text).map(MappedTurns::Only)
+    }
+}
+
+/// Puts the story and the maps of a series' first battle in the place of an answer's own.
+pub fn tell_first_battle(series: &Series, seed: u64, turns: MappedTurns, mut answer: Answer) -> Result<Answer> {
+    let log = series.play(seed, 0, true).log.ok_or_else(|| Error::failed("the battle kept no log"))?;
+    answer.story.panels.clear();
+    answer.story.notes = battle_story::passages(&log).iter().map(ToString::to_string).collect();
+    let mut answer = answer.conclude(battle_story::result(&log));
+    answer.battle = Some((Arc::new(log), turns));
+    Ok(answer)
 }
 
 /// Wins, and half the draws.
@@ -76,10 +112,11 @@ impl Results {
         let rate = self.answer.single("win_rate", win_rate(self.tally.score));
         let lead = self.answer.single("mean_lead", self.tally.lead.mean().with_kind(FigureKind::Signed));
         self.answer.main_axis = Axis::WIN_RATE;
-        self.answer.headline("games won", format!("{own} share of games won, draws counting half,"), rate);
+        self.answer.headline("games won", format!("{own} share of games won"), rate);
         self.answer.headline("lead in VP", format!("{own} average lead in VP"), lead);
         self.answer
             .note(format!("With draws counting half that is {rate} of games, and the average lead is {lead} VP."));
+        self.answer.caveat("In the share of games won, a draw counts half.");
         self.grades();
         self.roles();
         self.course();
@@ -138,6 +175,15 @@ impl Results {
             self.answer.bin("first_combat_turn", turn, Figure::share(battles, self.tally.battles(), None));
         }
         self.answer.bin("first_combat_turn", "never", self.share(without_combat));
+        for (metric, counts, never) in [
+            ("turns_at_least", &self.tally.turns, 0),
+            ("first_combat_turn_at_least", &self.tally.first_combat_turns, without_combat),
+        ] {
+            for &turn in counts.keys().filter(|&&turn| turn > 0) {
+                let battles = never + counts.range(turn..).map(|(_, battles)| battles).sum::<u64>();
+                self.answer.row(metric, turn, Figure::share(battles, self.tally.battles(), None));
+            }
+        }
 
         let battles = self.tally.battles();
         let share = |count: u64| Figure::share(count, battles, None);

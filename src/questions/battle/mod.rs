@@ -1,14 +1,15 @@
 //! The questions that play whole battles.
 
 mod arguments;
-#[allow(clippy::module_inception, reason = "each question has a file of its name")]
-mod battle;
-mod prices;
 mod records;
 pub mod series;
 
-pub use battle::Battle;
-pub use prices::Prices;
+pub use battle::tell_first_battle;
+
+questions! {
+    battle::Battle,
+    prices::Prices,
+}
 
 const TOPIC: &str = "Whole battles";
 

@@ -4,35 +4,35 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::COMPUTER_GENERALS;
 pub use super::arguments::Arguments;
 use super::arguments::SideArguments;
-use crate::answer::{Answer, words};
+use super::COMPUTER_GENERALS;
+use crate::answer::{words, Answer};
 use crate::army::{Army, Library, Muster};
 use crate::battle::roster::Roster;
 use crate::battle::scenario::Goal;
 use crate::battle::table::file::TablePlan;
 use crate::battle::table::random::Terrain;
-use crate::battle::terms::{Opening, SideTerms, TableSource, Terms};
-use crate::error::{Error, Result, ensure};
-use crate::game::night::leaders::{Leaders, table_of};
+use crate::battle::terms::{runs_of, Opening, SideTerms, TableSource, Terms, SECTIONS_IN_A_RUN};
+use crate::error::{ensure, Error, Result};
+use crate::game::night::leaders::{table_of, Leaders};
 use crate::game::scenario::generator::Generator;
-use crate::game::strategy::consequences::{Consequence, is_harm};
+use crate::game::strategy::consequences::{is_harm, Consequence};
 use crate::game::strategy::contest::{Allocation, Contest};
-use crate::game::strategy::pregame::{Pregame, Setting};
-use crate::generals::Style;
+use crate::game::strategy::pregame::Setting;
 use crate::generals::weights::WeightFile;
+use crate::generals::Style;
 use crate::input::names;
 use crate::input::numbers::whole;
 use crate::limits;
+use crate::questions::sides::{allocation_or_best, allocation_words, own_up_to_unlisted};
 use crate::questions::Context;
-use crate::questions::sides::{allocation, allocation_words};
 use crate::rules::night::Activity;
 use crate::rules::strategy::EffectKind;
 use crate::rules::{Race, Rules};
 use crate::side::Side;
+use crate::study;
 use crate::study::battles::{Player, Series};
-use crate::study::best_pools;
 
 /// The arguments, read and checked.
 pub struct Asked {
@@ -49,14 +49,7 @@ impl Asked {
     /// Solves the allocation game, for a side that is to play its best mix.
     pub fn into_series(mut self) -> Result<Series> {
         for (terms, (setting, races)) in self.series.terms.iter_mut().zip(self.contests) {
-            let mut mixes =
-                if self.pools.contains(&None) { best_pools(&setting, races.each_ref())? } else { Default::default() };
-            for side in Side::BOTH {
-                if let Some(pool) = self.pools[side] {
-                    mixes[side] = vec![(pool, 1.0)];
-                }
-            }
-            terms.opening = Opening::StrategyDice(Arc::new(Pregame::new(setting, races.each_ref(), &mixes)?));
+            terms.opening = Opening::StrategyDice(Arc::new(study::procedure(setting, races.each_ref(), self.pools)?));
         }
         Ok(self.series)
     }
@@ -87,6 +80,7 @@ impl Arguments {
             let armies = both(|side| sides[side].army(&library, &races[side]))?;
             answer.warnings.extend(armies.iter().flat_map(|army| army.warnings.clone()));
             let side_terms = both(|side| sides[side].terms(rules, &races[side], &armies[side]))?;
+            check_room_for_works(&side_terms, &table)?;
             side_terms.iter().flat_map(|side| &side.roster.unmodelled).for_each(|sentence| answer.caveat(sentence));
             all_terms.push(Terms {
                 rules: rules.clone(),
@@ -96,10 +90,7 @@ impl Arguments {
                 opening: opening.clone(),
             });
             if rolls_contests {
-                for race in races.iter().filter(|race| !race.is_listed) {
-                    answer
-                        .caveat(format!("The article gives {} no racial modifiers, so none are used.", race.spoken()));
-                }
+                own_up_to_unlisted(&races, &mut answer);
                 Contest::all(rules, races.each_ref(), pools.map(Option::unwrap_or_default))?;
                 contests.push((Setting::new(rules, armies.each_ref().map(Muster::of))?, races));
             }
@@ -122,6 +113,9 @@ impl Arguments {
             } else {
                 format!("pools: {own} against {other}")
             });
+        }
+        if sides.iter().any(|side| side.has_rearguard) {
+            answer.caveat("A Rearguard deploys with the rest in a pitched battle, and for the attacker in an assault.");
         }
         answer.caveat(COMPUTER_GENERALS);
         Ok((Asked { series, contests, pools, names }, answer))
@@ -219,16 +213,16 @@ impl Arguments {
                 .effects
                 .iter()
                 .chain(side.fieldworks)
-                .map(String::as_str)
-                .chain(side.objective)
-                .chain(side.activity);
+                .cloned()
+                .chain(side.objective.into_iter().chain(side.activity).map(names::spoken));
             let switches = [
                 (side.has_personalities, "personalities"),
                 (side.has_vanguard, "a Vanguard"),
                 (side.has_rearguard, "a Rearguard"),
             ];
-            let extras =
-                chosen.chain(switches.into_iter().filter(|switch| switch.0).map(|switch| switch.1)).collect_vec();
+            let extras = chosen
+                .chain(switches.into_iter().filter(|switch| switch.0).map(|switch| switch.1.into()))
+                .collect_vec();
             case.extend((!extras.is_empty()).then(|| format!("{whose} {}", words::list(extras))));
         }
     }
@@ -236,8 +230,7 @@ impl Arguments {
 
 impl SideArguments<'_> {
     fn pool(&self, rules: &Rules) -> Result<Option<Allocation>> {
-        let fixed = self.pool.filter(|text| names::id(text) != "best");
-        fixed.map(|text| allocation(rules, &format!("{}pool", self.dashes), text)).transpose()
+        allocation_or_best(rules, &format!("{}pool", self.dashes), self.pool.unwrap_or("best"))
     }
 
     fn army(&self, library: &Library, race: &Race) -> Result<Army> {
@@ -333,6 +326,16 @@ fn fieldwork(rules: &Rules, text: &str) -> Result<(String, i32)> {
     );
     ensure!(work.price.is_some(), "the article prints no price for a {id}; give one, as in --set works.{id}.price=10");
     Ok((id.to_owned(), sections.unwrap_or(work.price_sections)))
+}
+
+fn check_room_for_works(sides: &[SideTerms; 2], table: &TableSource) -> Result<()> {
+    let runs: i32 = sides.iter().flat_map(|side| &side.fieldworks).map(|work| runs_of(work.1).count() as i32).sum();
+    let room = table.room_for_works();
+    ensure!(
+        runs <= room,
+        "these fieldworks make {runs} runs of up to {SECTIONS_IN_A_RUN} sections, and the table has room for {room}; buy fewer"
+    );
+    Ok(())
 }
 
 fn cost_of_works(rules: &Rules, side: &SideTerms) -> f64 {

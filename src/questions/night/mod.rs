@@ -1,11 +1,11 @@
 //! The questions of The Night Before the Battle and of Digging for Victory.
 
-mod activities;
-mod build;
-mod leaders;
+pub use leaders::Staff;
 
-pub use activities::Activities;
-pub use build::Build;
-pub use leaders::{Leaders, Staff};
+questions! {
+    leaders::Leaders,
+    activities::Activities,
+    build::Build,
+}
 
 const TOPIC: &str = "Leaders and fieldworks";

@@ -2,13 +2,12 @@
 
 use std::path::PathBuf;
 
-use crate::answer::Answer;
-use crate::battle::log::BattleLog;
-use crate::error::{Error, Result};
+use crate::answer::{Answer, MappedTurns};
+use crate::error::Result;
 use crate::input::numbers::whole;
-use crate::questions::Context;
 use crate::questions::battle::series::Arguments;
-use crate::report::battle_story;
+use crate::questions::battle::tell_first_battle;
+use crate::questions::Context;
 
 #[derive(clap::Args)]
 pub struct OneBattle {
@@ -26,12 +25,9 @@ pub struct OneBattle {
 }
 
 impl OneBattle {
-    /// The story, and the log that it is told from. This is the first of the battles that `battle` plays on the seed.
-    pub fn play(&self, context: &Context, seed: u64) -> Result<(Answer, BattleLog)> {
-        let (asked, mut answer) = self.arguments.load(context)?;
-        let series = asked.into_series()?;
-        let log = series.play(seed, 0, true).log.ok_or_else(|| Error::failed("the battle kept no log"))?;
-        answer.story.notes = battle_story::passages(&log).iter().map(ToString::to_string).collect();
-        Ok((answer.conclude(battle_story::result(&log)), log))
+    /// The story, with the log that it is told from. This is the first of the battles that `battle` plays on the seed.
+    pub fn play(&self, context: &Context, seed: u64) -> Result<Answer> {
+        let (asked, answer) = self.arguments.load(context)?;
+        tell_first_battle(&asked.into_series()?, seed, MappedTurns::All, answer)
     }
 }

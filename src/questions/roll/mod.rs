@@ -9,10 +9,10 @@ mod scenario;
 pub use battle::OneBattle;
 use itertools::Itertools;
 
-use super::Context;
 use super::night::Staff;
 use super::scenario::Choices;
 use super::strategy::Pregame;
+use super::Context;
 use crate::answer::Answer;
 use crate::chance::RecordingDice;
 use crate::error::Result;
@@ -41,7 +41,7 @@ impl Roll {
         match self {
             Self::Scenario(choices) => Ok(scenario::brief(&choices.generator(context.rules)?, table)),
             Self::Pregame(pregame) => pregame::brief(pregame, context, table),
-            Self::Battle(battle) => Ok(battle.play(context, seed)?.0),
+            Self::Battle(battle) => battle.play(context, seed),
             Self::Leaders { race, staff } => leaders::brief(race.as_deref(), staff, context, table),
         }
     }

@@ -1,13 +1,13 @@
 //! The questions of the Scenario Generator.
 
-mod bid;
 mod effects;
-mod rating;
-#[expect(clippy::module_inception, reason = "each question's file has its name")]
-mod scenario;
 
-pub use bid::Bid;
-pub use rating::Rating;
-pub use scenario::{Choices, Scenario};
+pub use scenario::Choices;
+
+questions! {
+    scenario::Scenario,
+    rating::Rating,
+    bid::Bid,
+}
 
 const TOPIC: &str = "The Scenario Generator";

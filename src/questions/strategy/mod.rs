@@ -1,26 +1,21 @@
 //! The questions of Strategy & Objectives.
 
-mod army;
-mod contest;
 pub mod die_words;
-mod length;
-mod matchups;
-mod objectives;
-mod pregame;
-mod reserves;
 pub mod uncovered;
-
-pub use army::Army;
-pub use contest::Contest;
-pub use length::Length;
-pub use matchups::Matchups;
-pub use objectives::Objectives;
-pub use pregame::Pregame;
-pub use reserves::Reserves;
 
 use crate::answer::words;
 use crate::input::numbers::whole;
 use crate::limits;
+
+questions! {
+    contest::Contest,
+    matchups::Matchups,
+    length::Length,
+    reserves::Reserves,
+    objectives::Objectives,
+    pregame::Pregame,
+    army::Army,
+}
 
 pub const TOPIC: &str = "Strategy & Objectives";
 

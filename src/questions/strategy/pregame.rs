@@ -1,16 +1,16 @@
 use std::collections::BTreeMap;
 
-use super::{TOPIC, die_words, uncovered};
-use crate::answer::{Answer, Axis, Mark, Panel, for_side, words};
+use super::{die_words, uncovered, TOPIC};
+use crate::answer::{for_side, words, Answer, Axis, Mark, Panel};
 use crate::chance::{Engine, Figure, FigureKind, Odds};
 use crate::error::Result;
 use crate::game::strategy::contest::{Allocation, Contest, WIDEST_PRINTED_ATTACK};
-use crate::game::strategy::pregame::{self, ExactPregame, Measure, PregameMetric, SHOWN_TURNS, Setting};
+use crate::game::strategy::pregame::{self, ExactPregame, Measure, PregameMetric, Setting, SHOWN_TURNS};
 use crate::input::names;
-use crate::questions::sides::{Sides, allocation, allocation_id, allocation_words, labels};
-use crate::questions::{Context, Job, Question, win_rate};
-use crate::rules::Race;
+use crate::questions::sides::{allocation_id, allocation_or_best, allocation_words, labels, Sides};
+use crate::questions::{win_rate, Context, Job, Question};
 use crate::rules::strategy::{EffectKind, Role, Strategy};
+use crate::rules::Race;
 use crate::side::Side;
 use crate::study;
 
@@ -39,9 +39,7 @@ impl Pregame {
     /// The arguments, with an answer that already describes them.
     pub fn load(&self, context: &Context) -> Result<(Asked, Answer)> {
         let (races, setting, mut answer) = self.sides.load(context)?;
-        let read = |flag: &str, text: &str| {
-            (names::id(text) != "best").then(|| allocation(context.rules, flag, text)).transpose()
-        };
+        let read = |flag: &str, text: &str| allocation_or_best(context.rules, flag, text);
         let pools = [read("--pool", &self.pool)?, read("--opponent-pool", &self.opponent_pool)?];
         Contest::all(context.rules, races.each_ref(), pools.map(Option::unwrap_or_default))?;
         let ids = pools.map(|pool| pool.as_ref().map_or("best".into(), allocation_id));
@@ -65,15 +63,7 @@ impl Pregame {
 impl Asked {
     /// Solves the allocation game first, if a side is to play its best mix.
     pub fn procedure(&self) -> Result<pregame::Pregame> {
-        let races = self.races.each_ref();
-        let mut mixes =
-            if self.pools.contains(&None) { study::best_pools(&self.setting, races)? } else { Default::default() };
-        for side in Side::BOTH {
-            if let Some(pool) = self.pools[side] {
-                mixes[side] = vec![(pool, 1.0)];
-            }
-        }
-        pregame::Pregame::new(self.setting.clone(), races, &mixes)
+        study::procedure(self.setting.clone(), self.races.each_ref(), self.pools)
     }
 }
 

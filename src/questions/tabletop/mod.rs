@@ -1,23 +1,19 @@
 //! Orders, shooting and combat, and the ground that they happen on.
 
-mod cross;
-mod fight;
-mod orders;
-mod shoot;
-mod terrain;
-
-pub use cross::Cross;
-pub use fight::Fight;
-pub use orders::Orders;
-pub use shoot::Shoot;
-pub use terrain::Terrain;
-
-use crate::answer::{Answer, words};
+use crate::answer::{words, Answer};
 use crate::army::Profile;
 use crate::error::Result;
 use crate::game::tabletop::unmodelled::{self, Part};
 use crate::input::names;
 use crate::rules::night::Activity;
+
+questions! {
+    orders::Orders,
+    shoot::Shoot,
+    fight::Fight,
+    terrain::Terrain,
+    cross::Cross,
+}
 
 const TOPIC: &str = "Orders, shooting, combat and terrain";
 
@@ -60,9 +56,17 @@ pub(super) fn unit_id(typed: &str) -> String {
 
 /// "Knights", "2 units of Knights".
 fn some_units(units: i32, name: &str) -> String {
-    if units == 1 { name.to_owned() } else { format!("{units} units of {name}") }
+    if units == 1 {
+        name.to_owned()
+    } else {
+        format!("{units} units of {name}")
+    }
 }
 
 fn ground_words(id: &str) -> String {
-    if id == "open" { "in the open".into() } else { format!("ground: {}", names::spoken(id)) }
+    if id == "open" {
+        "in the open".into()
+    } else {
+        format!("ground: {}", names::spoken(id))
+    }
 }

@@ -6,6 +6,7 @@ use plotters::style::text_anchor::HPos;
 
 use super::canvas::{self, Canvas, Font, LEFT, Point, RIGHT};
 use super::palette::{BLUE, FAINT, INK, PAPER};
+use crate::answer::MappedTurns;
 use crate::battle::log::{self, BattleLog, Corners, Event, EventKind, Frame, LoggedPiece};
 use crate::error::{Result, ensure};
 use crate::input::names;
@@ -18,11 +19,14 @@ const GOLD: RGBColor = RGBColor(0xf2, 0xb7, 0x05);
 /// A long game's later turns are left out, as no forum takes so tall a picture.
 const MOST_MAPS: usize = 13;
 const TALLEST_MAP: f64 = 620.0;
+const AROUND: [Point; 8] =
+    [(0., 1.), (0., -1.), (1., 0.), (-1., 0.), (0.7, 0.7), (-0.7, 0.7), (0.7, -0.7), (-0.7, -0.7)];
 const STORY: Font = Font { size: 14.0, bold: false, colour: INK };
 const KEY: Font = Font { size: 12.0, bold: false, colour: FAINT };
 
 /// Every turn's map, or only one turn's.
-pub fn battle_maps(log: &BattleLog, only_turn: Option<i32>, footer: &[String]) -> Result<String> {
+pub fn battle_maps(log: &BattleLog, turns: MappedTurns, footer: &str) -> Result<String> {
+    let only_turn = if let MappedTurns::Only(turn) = turns { Some(turn) } else { None };
     let last = log.frames.last().map_or(0, |frame| frame.turn);
     ensure!(
         only_turn.is_none_or(|turn| turn <= last),
@@ -51,7 +55,7 @@ pub fn battle_maps(log: &BattleLog, only_turn: Option<i32>, footer: &[String]) -
         if turns.len() > MOST_MAPS {
             canvas.paragraph("Later turns are left out; --turn N draws any one.", KEY);
         }
-        footer.iter().for_each(|line| canvas.paragraph(line, KEY));
+        canvas.paragraph(footer, KEY);
     })
 }
 
@@ -151,19 +155,30 @@ impl Map<'_, '_> {
         }
         events().filter(|event| event.kind == EventKind::Destroyed).for_each(|event| self.cross(event));
         last.stands.iter().for_each(|(&id, stands)| self.unit(id, stands, last.confused.contains(&id)));
-        for (&id, &place) in &last.characters {
-            self.canvas.disc(self.at(place), 7.0, SIDES[self.log.units[id].side]);
-            self.canvas.disc(self.at(place), 5.8, PAPER);
-            self.canvas.text(
-                &self.codes[id],
-                self.at(place),
-                Font { size: 6.5, bold: true, colour: SIDES[self.log.units[id].side] },
-                HPos::Center,
-            );
-        }
+        self.characters(last);
         let fights =
             events().filter(|event| event.kind == EventKind::Combat).unique_by(|event| event.units.first().copied());
         fights.filter_map(|event| event.from).for_each(|place| self.star(middle(&place[..2])));
+    }
+
+    /// A disc is larger than a character's base, so each is moved aside until it hides no other, nor a unit's letters.
+    fn characters(&mut self, frame: &Frame) {
+        const RADIUS: f64 = 6.5;
+        let mut taken = frame.stands.values().map(|stands| self.at(middle(&stands.concat()))).collect_vec();
+        for (&id, &place) in &frame.characters {
+            let (x, y) = self.at(place);
+            let steps =
+                (0..=3).flat_map(|ring| AROUND.map(|(right, up)| (f64::from(ring) * right, f64::from(ring) * up)));
+            let mut spots = steps.map(|(right, up)| (x + right * RADIUS, y + up * RADIUS));
+            let is_clear =
+                |spot: &Point| taken.iter().all(|other| (other.0 - spot.0).hypot(other.1 - spot.1) > 1.7 * RADIUS);
+            let (spot, colour) = (spots.find(is_clear).unwrap_or((x, y)), SIDES[self.log.units[id].side]);
+            taken.push(spot);
+            self.canvas.line(&[(x, y), spot], colour, 1.0);
+            self.canvas.disc(spot, RADIUS, colour);
+            self.canvas.disc(spot, RADIUS - 1.1, PAPER);
+            self.canvas.text(&self.codes[id], spot, Font { size: 6.0, bold: true, colour }, HPos::Center);
+        }
     }
 
     fn name_piece(&mut self, piece: &LoggedPiece) {
@@ -174,7 +189,11 @@ impl Map<'_, '_> {
         // The name goes at the foot of a piece, clear of the troops who hold it.
         let foot = self.path(&piece.outline).iter().map(|point| point.1).fold(y, f64::max);
         let name = if piece.ground.starts_with("hill") { "hill".into() } else { names::spoken(&piece.ground) };
-        self.canvas.text(&name, (x, (foot + 5.0).min(self.bottom - 6.0)), Font { size: 9.0, ..KEY }, HPos::Center);
+        // A road or a river runs off the table, and its middle is where its bridge is, so its name goes part way along.
+        let is_long = ["road", "river"].contains(&&*piece.ground);
+        let corner = self.at(piece.outline[0]);
+        let at = if is_long { (0.3 * x + 0.7 * corner.0, 0.3 * y + 0.7 * corner.1) } else { (x, foot + 5.0) };
+        self.canvas.text(&name, (at.0, at.1.min(self.bottom - 6.0)), Font { size: 9.0, ..KEY }, HPos::Center);
         if let Some(objective) = piece.objective {
             self.outline(&piece.outline, GOLD, 2.0);
             let top = self.path(&piece.outline).iter().map(|point| point.1).fold(y, f64::min);
@@ -224,15 +243,10 @@ impl Map<'_, '_> {
         }
         self.outline_ends(first, stands.last().unwrap_or(first));
         let label = format!("{}{}", self.codes[id], if is_confused { "?" } else { "" });
-        if stands.len() == 1 {
-            self.canvas.disc(self.at(middle(&whole)), 5.0, SIDES[self.log.units[id].side]);
-        }
-        self.canvas.text(
-            &label,
-            self.at(middle(&whole)),
-            Font { size: if stands.len() == 1 { 5.0 } else { 7.0 }, bold: true, colour: PAPER },
-            HPos::Center,
-        );
+        // The letters lie level however the unit is turned, so they have a patch of its colour to stand on.
+        let ((x, y), half_width) = (self.at(middle(&whole)), 2.3 * label.chars().count() as f64);
+        self.canvas.rectangle((x - half_width, y - 2.8), (x + half_width, y + 2.8), SIDES[self.log.units[id].side]);
+        self.canvas.text(&label, (x, y), Font { size: 6.0, bold: true, colour: PAPER }, HPos::Center);
     }
 
     /// A thin gap at each end keeps the units of a brigade apart.

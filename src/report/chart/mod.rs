@@ -18,7 +18,6 @@ use crate::answer::{Mark, Panel, Story};
 use crate::error::{Result, refuse};
 pub use canvas::has_glyph;
 use canvas::{Canvas, Font};
-pub use map::battle_maps;
 #[cfg(target_family = "wasm")]
 pub use map::{ground_colour, unit_codes};
 pub use poster::posters;
@@ -37,6 +36,11 @@ pub fn check_chart_path(path: &Path) -> Result<bool> {
 pub fn section(section: &Section) -> Result<String> {
     let carried = Carried::one_ask(&section.manifest, section.index);
     let shown = Shown::new(section, &carried.names);
+    if let Some((log, turns)) = &section.cases.all[0].answer.battle {
+        let (setting, seed) = (shown.story.case.join("; "), section.assumptions.seed);
+        let footer = format!("{setting}. Played by warodds' computer generals, on seed {seed}.");
+        return Ok(carrying(&map::battle_maps(log, *turns, &footer)?, &carried.element()?));
+    }
     let svg = canvas::draw(|canvas| {
         shown.heading(canvas);
         shown.panels.iter().for_each(|drawn| panel(canvas, drawn, &shown.panels));

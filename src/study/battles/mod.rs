@@ -1,5 +1,6 @@
 //! Many battles under the same terms, and what they add up to.
 
+pub mod positions;
 pub mod prices;
 mod regression;
 pub mod round_robin;

@@ -127,5 +127,5 @@ export interface Answer {
 export interface Started {
   answer?: Answer;
   isLong?: boolean;
-  playsBattles?: boolean;
+  isShared?: boolean;
 }

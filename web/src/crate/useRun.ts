@@ -31,7 +31,7 @@ export function approve(words: string[]): void {
   approved = JSON.stringify(words);
 }
 
-/** Every core plays some of the battles. The figures do not depend on how many there are. */
+/** Every core plays some of the battles, or of the cases of a sweep. The figures do not depend on how many there are. */
 async function playShares(job: Job, { signal, onProgress }: Watch): Promise<Share[]> {
   const fractions = Array.from({ length: CORES }, () => 0);
   const play = (index: number): Promise<Share> =>
@@ -54,8 +54,8 @@ async function work(job: Job, watch: Watch): Promise<Result | undefined> {
   const started = await call<Started>({ task: { kind: "start" }, ...job }, watch);
   if (started.answer) return { answer: started.answer, job, shares: [] };
   if (started.isLong && approved !== JSON.stringify(job.words)) return undefined;
-  const shares = started.playsBattles ? await playShares(job, watch) : [];
-  const gathering = started.playsBattles ? { signal: watch.signal } : watch;
+  const shares = started.isShared ? await playShares(job, watch) : [];
+  const gathering = started.isShared ? { signal: watch.signal } : watch;
   return { answer: await call<Answer>({ task: { kind: "answer" }, ...job, shares }, gathering), job, shares };
 }
 

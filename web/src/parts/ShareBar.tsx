@@ -5,7 +5,7 @@ import { useEffect, useState } from "preact/hooks";
 import type { Section } from "../crate/types";
 import type { Result } from "../crate/useRun";
 import { call, drawPng, messageOf } from "../crate/workers";
-import { toHash } from "../state/address";
+import { linkTo } from "../state/address";
 import { saveFile } from "../state/bytes";
 import { place } from "../state/store";
 
@@ -54,12 +54,11 @@ export function ShareBar({ result, section }: Props): JSX.Element {
     setStopper(undefined);
   }
 
-  const link = (): string => new URL(toHash(place.value), location.href).href;
   const downloads: Download[] = section.hasRows ? ["png", "csv"] : result.answer.battle ? ["png"] : [];
   return (
     <div class="share">
       <div class="row">
-        <button type="button" class="primary" onClick={() => copy("link", link())}>
+        <button type="button" class="primary" onClick={() => copy("link", linkTo(place.value))}>
           Copy link
         </button>
         {downloads.map((format) => (

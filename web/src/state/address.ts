@@ -87,3 +87,17 @@ export function fromHash(hash: string, forms: Forms): Place {
     battles: Number.isSafeInteger(battles) && battles > 0 ? battles : 0,
   };
 }
+
+/** A link to post. It gives its own length first, as nothing else would show that it was cut off between two words. */
+export function linkTo(place: Place): string {
+  const hash = toHash(place);
+  return new URL(`?length=${hash.length}${hash}`, location.href).href;
+}
+
+/** Whether the address is shorter than it says. That length is then dropped, as the address changes from here on. */
+export function takeIsCutOff(): boolean {
+  const length = Number(new URLSearchParams(location.search).get("length"));
+  const isCutOff = location.hash.length < length;
+  if (length > 0) history.replaceState(null, "", location.pathname + location.hash);
+  return isCutOff;
+}

@@ -2,7 +2,7 @@
 
 import { signal } from "@preact/signals";
 import type { Files, Form, Forms, Job } from "../crate/types";
-import { CUT_OFF, fromHash, type Page, type Place, toHash } from "./address";
+import { CUT_OFF, fromHash, type Page, type Place, takeIsCutOff, toHash } from "./address";
 import { encodeText } from "./bytes";
 import { type Command, flagValues, parse, toWords, withFlag, withoutFlags } from "./command";
 
@@ -141,6 +141,7 @@ export function readAddress(): void {
   lastEdit = -Infinity;
   const home = `#${FIRST_LINES.odds}`;
   try {
+    if (takeIsCutOff()) throw new Error(CUT_OFF);
     const read = fromHash(location.hash.length > 1 ? location.hash : home, forms.value);
     show(read);
     notice.value = "";

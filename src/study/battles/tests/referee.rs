@@ -169,6 +169,7 @@ fn check_order(
     if order.passed == Some(true) && order.name.is_none() && Some(roll) > order.need.map(|need| need.max(2)) {
         return Err(format!("an order that needed {:?} passed on {roll}", order.need));
     }
+    // A hidden unit has no stands on the table, and is called out at any range.
     // A brigade may be ordered if any of it is in range, and special characters have ranges of their own.
     let range = rules
         .characters

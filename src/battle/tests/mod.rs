@@ -1,7 +1,10 @@
 //! A charge, a volley and a run of orders staged on the table give the exact odds of the dice questions.
 
 use super::field::{Field, Pose, Status};
-use super::game::{Dice, Game};
+mod examples;
+
+use super::dice::Dice;
+use super::game::Game;
 use super::general::{Destination, General, OrderChoice, Placings};
 use super::geometry::{Vec2, vec2};
 use super::log::EventKind;

@@ -1,0 +1,69 @@
+//! The places that are worth victory points, and how long there is to get to them.
+
+use arrayvec::ArrayVec;
+
+use crate::battle::field::Field;
+use crate::battle::geometry::Vec2;
+use crate::battle::scenario::{CAPTURE_RANGE, COUNTER_POINTS, Counter, MOST_COUNTERS};
+use crate::battle::set::UnitId;
+use crate::game::strategy::objectives::Objective;
+use crate::side::Side;
+
+pub const MOST_PRIZES: usize = MOST_COUNTERS + 4;
+
+/// A place that is worth victory points.
+#[derive(Debug, Clone, Copy)]
+pub struct Prize {
+    pub at: Vec2,
+    /// The objective's piece. Any other prize is taken by being within `radius` of it.
+    pub piece: Option<usize>,
+    pub radius: f32,
+    pub worth: f32,
+    /// It pays for every unit there, and not only for the first.
+    pub draws_all: bool,
+}
+
+pub type Prizes = ArrayVec<Prize, MOST_PRIZES>;
+
+pub fn prizes(field: &Field, side: Side) -> Prizes {
+    let (numbers, scenario) = (&field.rules.objectives, &field.scenario);
+    let objective = |(piece, which): (usize, Objective)| {
+        let shape = &field.table.pieces()[piece].shape;
+        let worth = [numbers.near, numbers.mid, numbers.far][which as usize] as f32 * 3.5 * numbers.dice as f32;
+        Prize { at: shape.centre, piece: Some(piece), radius: shape.radius, worth, draws_all: false }
+    };
+    let mut prizes: Prizes = field.table.objectives().map(objective).collect();
+    let spot = |at, radius, worth, draws_all| Prize { at, piece: None, radius, worth, draws_all };
+    prizes.extend(scenario.marker.map(|at| spot(at, CAPTURE_RANGE - 4.0, 500.0, true)));
+    for counter in scenario.counters.iter().filter(|_| field.wants_counters(side)) {
+        if let Counter::Lying(at) = *counter {
+            prizes.push(spot(at, 2.0, 3.0 * COUNTER_POINTS as f32, false));
+        }
+    }
+    prizes
+}
+
+/// About how many more turns the game has, this one included.
+pub fn turns_left(field: &Field) -> f32 {
+    let length = &field.rules.length;
+    match field.scenario.length {
+        Some(turns) => (if turns > 0 { turns } else { 6 } - field.clock.turn + 1).max(1) as f32,
+        None => ((length.target - field.clock.tally()) as f32 / (3.5 * length.dice as f32) + 0.4).max(1.0),
+    }
+}
+
+impl Prize {
+    #[inline]
+    pub fn is_held_by(&self, field: &Field, id: UnitId) -> bool {
+        self.piece
+            .map_or_else(|| field[id].rect.distance_to(self.at) <= self.radius, |piece| field[id].pieces.has(piece))
+    }
+
+    #[inline]
+    pub fn contains(&self, field: &Field, point: Vec2) -> bool {
+        self.piece.map_or_else(
+            || point.distance(self.at) <= self.radius,
+            |piece| field.table.pieces()[piece].shape.contains(point),
+        )
+    }
+}
