@@ -34,8 +34,9 @@ FIXED: dict[str, set[str]] = {
     "bold": {"threat", "least_charge", "exposure", "objective", "horse_pull", "foot_pull", "horse_abreast"},
     "steady": {"threat", "least_charge", "exposure", "objective", "cover", "horse_pull", "foot_abreast"},
 }
-# These act only on what the Strategy Dice give, which the tuning games lack.
-UNTUNED = {"works", "reroll_gain"}
+# The first two act only on what the Strategy Dice give, which the tuning games lack. The last hardly moves a result, so
+# tuning would let it drift until the army stood in one line across the table.
+UNTUNED = {"works", "reroll_gain", "span"}
 # The generations take these in turn. Every general beats `random` from the defender's ground.
 OPPONENTS: dict[str, list[str]] = {
     "attacker": ["standard", "rush", "standard", "random", "rush"],

@@ -14,11 +14,13 @@ use crate::game::tabletop::combat::has_support;
 /// What a brigade would like to do with an order.
 #[allow(clippy::large_enum_variant, reason = "a turn allocates nothing for its plans")]
 enum WishKind {
-    /// Come out of hiding, or march off the table.
+    /// Out of hiding.
     Appear,
     Depart(UnitId),
     Charge(f32, Charge),
     March(Places),
+    /// It cannot be met, so the brigade counts as blocked and is split.
+    Split,
 }
 
 pub struct Wish {
@@ -40,8 +42,14 @@ impl Planner for Judge<'_> {
             let gain = self.gain_of_charging(units, best);
             (gain, WishKind::Charge(gain, charge))
         } else {
-            let places = Survey::new(self, Body::new(field, units, false), further).places();
-            (places.first()?.0, WishKind::March(places))
+            let survey = Survey::new(self, Body::new(field, units, false), further);
+            match survey.gain_of_filing_across() {
+                Some(gain) => (gain, WishKind::Split),
+                None => {
+                    let places = survey.places();
+                    (places.first()?.0, WishKind::March(places))
+                }
+            }
         };
         Some((gain, Wish { kind, engaged: field.engaged }))
     }
@@ -54,6 +62,7 @@ impl Planner for Judge<'_> {
         match &wish.kind {
             WishKind::Appear => Some((field[lead].worth(), Move::Appear)),
             WishKind::Depart(id) => Some((field[*id].worth(), Move::Depart(*id))),
+            WishKind::Split => None,
             _ if is_stale => self.best_move(units, false),
             WishKind::Charge(gain, charge) => field
                 .confirmed(*charge)

@@ -86,7 +86,7 @@ pub fn change_terrain(field: &Field, side: Side, may_only_move: bool) -> Option<
     }
 }
 
-/// The piece that his infantry hold, or else the dearest objective that they will reach before the enemy.
+/// The dearest objective that his infantry hold or will reach first. Any other piece would only slow those who cross it.
 pub fn fortify(field: &Field, side: Side) -> Option<usize> {
     let (prizes, pieces) = (prizes(field, side), field.table.pieces());
     let to_infantry = |army: Side, at: Vec2| {
@@ -96,7 +96,7 @@ pub fn fortify(field: &Field, side: Side) -> Option<usize> {
     let merit = |index: usize| {
         let (own, enemy) =
             (to_infantry(side, pieces[index].shape.centre), to_infantry(side.other(), pieces[index].shape.centre));
-        let worth = prizes.iter().find(|prize| prize.piece == Some(index)).map_or(40.0, |prize| prize.worth);
+        let worth = prizes.iter().find(|prize| prize.piece == Some(index)).map_or(0.0, |prize| prize.worth);
         if own < enemy { worth / (20.0 + own) } else { 0.0 }
     };
     let fitting =

@@ -162,6 +162,19 @@ impl<'a> Survey<'a> {
         Self { judge, body, build, aim: judge.aim(&body, range), foes, chief_foe: chief.1, shelters, further }
     }
 
+    /// The worth of a move towards its goal, if it is a brigade at a river that it can cross only one unit at a time.
+    pub fn gain_of_filing_across(&self) -> Option<f32> {
+        const NEAR_THE_BANK: f32 = 25.0;
+        let (table, body) = (&self.judge.field.table, &self.body);
+        let (stats, way) = (&self.judge.field[body.lead].stats, self.aim.goal - body.centre);
+        let rivers = table.barred(stats).and(table.sorts.halting);
+        let is_ahead = |index: usize| {
+            table.pieces()[index].shape.length_inside(body.centre, body.centre + way.clamp_length_max(NEAR_THE_BANK))
+                > 0.0
+        };
+        (body.count > 1 && !stats.flies() && { rivers }.any(is_ahead)).then_some(self.aim.pull * body.pace)
+    }
+
     pub fn places(&self) -> Places {
         let (field, body, aim) = (self.judge.field, &self.body, &self.aim);
         let (to_beat, table) = (self.score_of_staying(), field.table.rect());

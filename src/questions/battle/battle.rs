@@ -148,20 +148,16 @@ impl Results {
     }
 
     fn roles(&mut self) {
-        let mut parts = Vec::new();
+        let mut panel = Panel::new(Mark::Bars, "Games won in each role", "role", ["games won"]);
         for (role, attacker) in Role::ALL.into_iter().zip(Side::BOTH) {
             let scores = self.tally.score_by_attacker[attacker];
             self.answer.bin("role", role.id(), self.share(scores.count));
             if scores.count > 1 {
-                parts.push(format!(
-                    "{} as the {}",
-                    self.answer.row("win_rate_by_role", role.id(), win_rate(scores)),
-                    role.id()
-                ));
+                panel.add(role.id(), [self.answer.row("win_rate_by_role", role.id(), win_rate(scores))]);
             }
         }
-        if parts.len() == 2 {
-            self.answer.note(format!("It is {}.", words::list(parts)));
+        if panel.rows.len() == 2 {
+            self.answer.show(panel.on_axis(Axis::WIN_RATE));
         }
     }
 

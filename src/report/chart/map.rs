@@ -183,7 +183,7 @@ impl Map<'_, '_> {
 
     fn name_piece(&mut self, piece: &LoggedPiece) {
         if piece.fortified {
-            self.outline(&piece.outline, INK, 2.5);
+            self.outline(&piece.outline, INK, if piece.objective.is_some() { 5.0 } else { 2.5 });
         }
         let (x, y) = self.at(middle(&piece.outline));
         // The name goes at the foot of a piece, clear of the troops who hold it.
