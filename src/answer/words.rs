@@ -135,7 +135,7 @@ pub fn amount(figure: Figure, noun: &str) -> String {
 
 /// Follows an average number of turns.
 pub fn in_one_turn(chance: Figure) -> String {
-    if chance.exact == Some(0.0) { "never just one".into() } else { format!("just one {chance} of the time") }
+    if chance.exact == Some(0.0) { "never just one turn".into() } else { format!("just one turn {chance} of the time") }
 }
 
 /// "a, b and c".

@@ -14,7 +14,7 @@ use crate::cli::flags::{QuestionFlags, RuleFlags};
 use crate::error::{Error, Result, ensure, refuse};
 use crate::experiment::{Ask, Experiment, Plan, quote};
 use crate::input::Files;
-use crate::questions::{Context, QUESTIONS, Roll, USUAL_TRIALS};
+use crate::questions::{Context, QUESTIONS, Roll};
 use crate::report::{Format, Section, web};
 use crate::rules::Rules;
 
@@ -84,9 +84,7 @@ impl Typed {
         let experiment = self.experiment()?;
         let plan = experiment.plan()?;
         let sizes = plan.sizes();
-        // Only a question that plays battles has fewer trials than usual by default.
-        let with_battles = sizes.iter().filter(|size| size.default_trials < USUAL_TRIALS);
-        let battle_cases: usize = with_battles.map(|size| size.cases).sum();
+        let battle_cases: usize = sizes.iter().filter(|size| size.plays_battles).map(|size| size.cases).sum();
         let is_long = sizes.iter().any(|size| size.trials > size.default_trials)
             || sizes.iter().map(|size| size.cases).sum::<usize>() > MOST_CASES_UNASKED
             || battle_cases > MOST_BATTLE_CASES_UNASKED;

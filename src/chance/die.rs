@@ -27,6 +27,11 @@ impl Die {
     }
 
     /// Whether a first throw of `face` is rolled again.
+    /// The average face, once any re-roll is made.
+    pub fn mean(self) -> f64 {
+        self.faces().map(|face| f64::from(face) * self.chance(|rolled| rolled == face)).sum()
+    }
+
     pub fn is_rerolled(self, face: i32) -> bool {
         face <= i32::from(self.reroll)
     }

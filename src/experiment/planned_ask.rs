@@ -15,7 +15,7 @@ use crate::chance::{Engine, Played};
 use crate::error::{Error, Result, ensure};
 use crate::input::Files;
 use crate::limits;
-use crate::questions::{self, Entry, USUAL_TRIALS};
+use crate::questions::{self, Entry};
 use crate::report::{Assumptions, Case, Cases, RowNames, Rows, Section};
 use crate::rules::Rules;
 
@@ -42,6 +42,7 @@ pub struct Size {
     pub trials: u64,
     /// The least that the question would choose for any of the cases.
     pub default_trials: u64,
+    pub plays_battles: bool,
 }
 
 /// A rule set that is not the printed one.
@@ -96,7 +97,8 @@ impl<'a> PlannedAsk<'a> {
     #[cfg(target_family = "wasm")]
     pub fn size(&self) -> Size {
         let default_trials = self.cases.iter().map(|case| case.default_trials).min().unwrap_or(0);
-        Size { cases: self.cases.len(), trials: self.trials.unwrap_or(default_trials), default_trials }
+        let plays_battles = self.cases.iter().any(|case| case.plays_battles);
+        Size { cases: self.cases.len(), trials: self.trials.unwrap_or(default_trials), default_trials, plays_battles }
     }
 
     /// Runs every case. `rows_so_far` counts for the whole experiment.
@@ -138,12 +140,12 @@ impl<'a> PlannedAsk<'a> {
         let cases = std::mem::take(&mut self.cases);
         let (count, sweeps) = (cases.len(), &self.preparer.sweeps);
         // Battles share out their own blocks, which keeps every worker busy even where the cases are few.
-        let is_of_dice = cases.iter().all(|case| case.default_trials >= USUAL_TRIALS);
+        let is_of_dice = !cases.iter().any(|case| case.plays_battles);
         let sharing = (is_of_dice && !sweeps.is_empty()).then(|| engine.sharing()).flatten();
         let run = |previous: &mut RowNames, (index, mut case): (usize, ReadyCase)| {
             let mut engine = engine;
             engine.trials = self.trials.unwrap_or(case.default_trials);
-            let name = played.map(|_| name_of(&self.preparer, &case, engine));
+            let name = played.map(|_| name_of(&self.preparer, &case, engine, files));
             if let Some((played, name)) = played.zip(name.as_deref()) {
                 engine = engine.keeping_in(played, name);
             }
@@ -203,14 +205,19 @@ impl<'a> PlannedAsk<'a> {
     }
 }
 
-/// All that sets a case's battles apart from another's, short of the content of its files.
-fn name_of(preparer: &Preparer, case: &ReadyCase, engine: Engine) -> String {
+/// All that sets a case's battles apart from another's.
+fn name_of(preparer: &Preparer, case: &ReadyCase, engine: Engine, files: &Files) -> String {
     let arguments = preparer.ask.arguments.iter().map(|(key, values)| format!("{key}={}", values.join(",")));
     let sweeps = &preparer.sweeps;
     let swept =
         sweeps.iter().zip(sweep::values_at(sweeps, case.point)).map(|(sweep, value)| format!("{}={value}", sweep.key));
     let rules = preparer.experiment.rule_sets()[case.variant].changes_from(&Rules::standard());
-    let settings = arguments.chain(swept).chain(rules).join(" ");
+    let checksums = files.contents().into_iter().map(|(name, content)| {
+        let mut checksum = flate2::Crc::new();
+        checksum.update(&content);
+        format!("{name}={:08x}", checksum.sum())
+    });
+    let settings = arguments.chain(swept).chain(rules).chain(checksums).join(" ");
     format!("{} {settings} trials={} seed={}", preparer.entry.name, engine.trials, engine.seed)
 }
 

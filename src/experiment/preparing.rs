@@ -9,7 +9,7 @@ use super::{Ask, Experiment, ask};
 use crate::answer::words;
 use crate::error::{Error, Result};
 use crate::input::Files;
-use crate::questions::{Context, Entry, Job};
+use crate::questions::{Context, Entry, Job, USUAL_TRIALS};
 
 /// A job may hold a good deal, so only this many are kept from the check. Any others are made again in their turn.
 const JOBS_KEPT: usize = 256;
@@ -37,6 +37,7 @@ pub struct ReadyCase {
     /// One for each of the question's rulings.
     pub rulings: Vec<String>,
     pub default_trials: u64,
+    pub plays_battles: bool,
     /// How many times the usual trials it needs to meet a precision.
     pub precision_cost: u64,
     job: Option<Job>,
@@ -85,11 +86,13 @@ impl Preparer<'_> {
             }
         }
         let matches = ask::parse(&self.definition, &arguments)?;
+        let battles = (self.entry.battles)(&matches);
         Ok(ReadyCase {
             variant,
             point,
             rulings: self.entry.rulings.iter().map(|name| rules.ruling(name)).collect(),
-            default_trials: (self.entry.trials)(&matches),
+            default_trials: battles.unwrap_or(USUAL_TRIALS),
+            plays_battles: battles.is_some(),
             precision_cost: (self.entry.precision_cost)(&matches),
             job: Some((self.entry.prepare)(&matches, &Context { rules, files })?),
         })

@@ -110,7 +110,7 @@ pub struct Weights {
     // Orders.
     /// What a charge counts for when brigades compete for orders.
     pub charge_order: f32,
-    /// No order is tried on less, but by a general with nothing else to do.
+    /// No hero or wizard takes on a brigade at a worse chance, and nobody risks other brigades' orders on one.
     pub least_chance: f32,
     /// How much the brigades still waiting count against a further order to this one, from a leader or the general.
     pub patience: f32,

@@ -77,9 +77,9 @@ trait Question: clap::Parser {
     /// Whether it proposes house rules, for `--save` to write.
     const PROPOSES: bool = false;
 
-    /// The trials for each case, unless the user gives a number.
-    fn trials(&self) -> u64 {
-        USUAL_TRIALS
+    /// For a question that plays whole battles: how many for each case, unless the user gives a number.
+    fn battles(&self) -> Option<u64> {
+        None
     }
 
     /// How many times the usual trials a precision takes, where some chances are worked out from the rolled ones.
@@ -97,8 +97,8 @@ pub struct Entry {
     pub example: &'static str,
     pub rulings: &'static [&'static str],
     pub proposes: bool,
-    /// The default number of trials, which may depend on the arguments.
-    pub trials: fn(&ArgMatches) -> u64,
+    /// The default number of battles, if these arguments play any.
+    pub battles: fn(&ArgMatches) -> Option<u64>,
     pub precision_cost: fn(&ArgMatches) -> u64,
     pub command: fn() -> Command,
     pub prepare: fn(&ArgMatches, &Context) -> Result<Job>,
@@ -111,7 +111,7 @@ const fn entry<Q: Question>() -> Entry {
         example: Q::EXAMPLE,
         rulings: Q::RULINGS,
         proposes: Q::PROPOSES,
-        trials: |matches| Q::from_arg_matches(matches).map_or(USUAL_TRIALS, |question| question.trials()),
+        battles: |matches| Q::from_arg_matches(matches).ok()?.battles(),
         precision_cost: |matches| Q::from_arg_matches(matches).map_or(1, |question| question.precision_cost()),
         command: || Q::command().name(Q::NAME),
         prepare: |matches, context| {

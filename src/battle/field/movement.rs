@@ -255,7 +255,9 @@ impl Field<'_> {
 
     /// The longest of a few moves straight away from an enemy that is a legal evade, ending turned towards it.
     pub fn evade(&self, id: UnitId, enemy: UnitId) -> Option<March> {
-        let (unit, pace) = (&self[id], self.full_pace(id));
+        let unit = &self[id];
+        // Fortified troops evade at full pace, but a spell or a counter slows them as ever.
+        let pace = self.charge_pace(id).min(self.scenario.burdened_pace(id));
         let nearest = self[enemy].rect.closest_point(unit.rect.centre);
         let away = direction(unit.rect.closest_point(nearest) - nearest, -unit.rect.facing);
         let friends = self.troops(unit.side) - self.engaged;

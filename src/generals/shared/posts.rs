@@ -12,6 +12,8 @@ use crate::side::Side;
 
 /// A character stands this far behind a brigade's rear, in cm.
 const BEHIND: f32 = 3.0;
+/// Orders are measured to a unit's edge, which is at least this much nearer than its centre.
+const HALF_A_STAND: f32 = 1.0;
 /// Characters keep this far apart, which is a little more than their bases' width.
 const APART: f32 = 3.6;
 /// A wizard wants an enemy within this, and counts that as he would the orders of so many points of troops.
@@ -30,8 +32,6 @@ const POSTS_TRIED: usize = 3;
 struct Command {
     at: Vec2,
     post: Vec2,
-    /// How much nearer than its centre its farthest unit may be.
-    slack: f32,
     worth: f32,
     /// The most that any character reaches it from.
     reach: f32,
@@ -45,7 +45,7 @@ struct Command {
 pub struct Posts(Vec<Command>);
 
 /// What a character's orders depend on.
-struct Voice {
+struct OrderReach {
     /// The chance of an order at each step of distance.
     chances: [f32; 8],
     steps_a_cm: f32,
@@ -53,7 +53,7 @@ struct Voice {
     is_wizard: bool,
 }
 
-impl Voice {
+impl OrderReach {
     fn new(field: &Field, id: CharacterId) -> Self {
         let commander = field.commander(id);
         let need = |steps: usize| commander.character.command - steps as i32;
@@ -67,7 +67,7 @@ impl Voice {
 
     #[inline]
     fn chance(&self, command: &Command, post: Vec2) -> f32 {
-        let distance = command.at.distance(post) - command.slack;
+        let distance = command.at.distance(post) - HALF_A_STAND;
         let is_in_reach = (distance <= self.reach.min(command.reach)) & (self.is_wizard | !command.needs_wizard);
         let steps = ((distance * self.steps_a_cm) as u8).min(7);
         self.chances[usize::from(steps)] * f32::from(u8::from(is_in_reach))
@@ -86,7 +86,6 @@ impl Posts {
             Command {
                 at: body.centre,
                 post: body.centre - body.facing * (body.half.y + BEHIND),
-                slack: 1.0,
                 worth: body.worth * need(body.lead) * if is_settled { 0.4 } else { 1.0 },
                 reach: near_reach(field.rules, &lead.stats).map_or(f32::MAX, |reach| reach as f32),
                 needs_wizard: lead.has(Special::OrderWizards),
@@ -98,7 +97,7 @@ impl Posts {
     }
 
     pub fn choose(&mut self, field: &Field, id: CharacterId) -> Option<Vec2> {
-        let (character, voice) = (&field[id], Voice::new(field, id));
+        let (character, reach) = (&field[id], OrderReach::new(field, id));
         let pace = if character.status == Status::Waiting { 1000.0 } else { field.character_pace(id) - APART - 0.1 };
         let unmet = |command: &Command, chance: f32| command.worth * (chance - OVERLAP * command.served).max(0.0);
         let appeal = |command: &Command| {
@@ -109,13 +108,13 @@ impl Posts {
         };
         let neediest = |command: &Command| {
             let too_far = (command.post.distance(character.at) - pace).max(0.0);
-            unmet(command, voice.chances[0]) + appeal(command) - 3.0 * too_far
+            unmet(command, reach.chances[0]) + appeal(command) - 3.0 * too_far
         };
         let mut best: Option<(Vec2, f32)> = None;
         for command in self.few_best(neediest) {
-            for wanted in [command.post, self.among_neighbours(command, |other| unmet(other, voice.chances[0]))] {
+            for wanted in [command.post, self.among_neighbours(command, |other| unmet(other, reach.chances[0]))] {
                 let post = character.at + (wanted - character.at).clamp_length_max(pace.max(0.0));
-                let orders: f32 = self.0.iter().map(|other| unmet(other, voice.chance(other, post))).sum();
+                let orders: f32 = self.0.iter().map(|other| unmet(other, reach.chance(other, post))).sum();
                 let merit = orders + appeal(command);
                 if best.is_none_or(|best| merit > best.1) {
                     best = Some((post, merit));
@@ -124,7 +123,7 @@ impl Posts {
         }
         let post = free_spot(field, id, best?.0)?;
         for command in self.0.iter_mut().filter(|_| !character.spec.has(Special::Slann)) {
-            command.served = command.served.max(voice.chance(command, post));
+            command.served = command.served.max(reach.chance(command, post));
         }
         Some(post)
     }

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::Judge;
-use super::estimates::Clash;
+use super::estimates::{ATTENTION_WHEN_BUSY, Clash, SUPPORT_KEPT};
 use crate::battle::field::{Charge, Edge, INITIATIVE_RANGE};
 use crate::battle::general::{FollowUp, Initiative};
 use crate::battle::set::{UnitId, UnitSet};
@@ -29,9 +29,9 @@ impl Judge<'_> {
         let (unit, target) = (&field[id], &field[enemy]);
         let is_joined = field.engaged.has(enemy);
         clash.is_in_flank = edge != Edge::Front;
-        clash.attention = if is_joined { 0.4 } else { 1.0 };
+        clash.attention = if is_joined { ATTENTION_WHEN_BUSY } else { 1.0 };
         // Friends behind a charger come up to support it, and an enemy has support only to its front.
-        let support = if has_support(&unit.stats) { own.support * 0.6 } else { 0.0 }
+        let support = if has_support(&unit.stats) { own.support * SUPPORT_KEPT } else { 0.0 }
             - if clash.is_in_flank { 0.0 } else { seen.support };
         clash.edge = if is_joined { 2.0 * weights.ally } else { support + weights.ally * allies.min(2.0) };
         let value = self.estimates.value(weights, [unit, target], [own.stake, seen.stake], clash);
@@ -50,7 +50,7 @@ impl Judge<'_> {
     #[inline]
     pub fn danger(&self, id: UnitId, enemy: UnitId, is_in_cover: bool, support: f32) -> f32 {
         let (unit, charger) = (&self.field[id], &self.field[enemy]);
-        let clash = Clash::frontal(charger, unit, is_in_cover, self.outlook[enemy].support * 0.6 - support);
+        let clash = Clash::frontal(charger, unit, is_in_cover, self.outlook[enemy].support * SUPPORT_KEPT - support);
         let stakes = [self.outlook[enemy].stake, self.outlook[id].stake];
         if charger.stats.kind == Kind::Artillery {
             0.0
@@ -68,7 +68,7 @@ impl Judge<'_> {
             |index: &i32| charge.touched.iter().any(|enemy| field[enemy].rect.touches(&unit.stand_at(to, *index)));
         let facing = |enemy: UnitId| {
             field[enemy].each_stand().filter(|stand| stand.touches(&rect)).count() as f32
-                * if field.engaged.has(enemy) && enemy != charge.target { 0.4 } else { 1.0 }
+                * if field.engaged.has(enemy) && enemy != charge.target { ATTENTION_WHEN_BUSY } else { 1.0 }
         };
         let stands = [(0..unit.stands).filter(is_fighting).count() as f32, charge.touched.iter().map(facing).sum()];
         let clash = Clash {

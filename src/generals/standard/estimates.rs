@@ -9,6 +9,11 @@ use crate::game::tabletop::cover::Cover;
 use crate::game::tabletop::shooting::{Aim, Volley, shoots_at_chargers};
 use crate::side::Side;
 
+/// The share of its support that a unit still has once it has charged.
+pub const SUPPORT_KEPT: f32 = 0.6;
+/// The share of its attacks that a unit which is already fighting can turn on a newcomer.
+pub const ATTENTION_WHEN_BUSY: f32 = 0.4;
+
 /// The unsaved hits that one stand of a troop type can expect to score on another type.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Blows {

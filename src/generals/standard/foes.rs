@@ -56,7 +56,7 @@ pub struct Foes {
 }
 
 /// The general's brigade, wherever it stands.
-pub struct Build {
+pub struct Footprint {
     pub half: Vec2,
     pub moves_a_cm: f32,
     pub range: f32,
@@ -119,7 +119,7 @@ impl Foes {
     }
 
     #[inline]
-    pub fn prospects(&self, weights: &Weights, build: &Build, place: Place, shelter: Shelter) -> Prospects {
+    pub fn prospects(&self, weights: &Weights, footprint: &Footprint, place: Place, shelter: Shelter) -> Prospects {
         if self.is_empty() {
             return Prospects::default();
         }
@@ -129,13 +129,13 @@ impl Foes {
             let (x, y) = (foes.at[0] - centre.x, foes.at[1] - centre.y);
             // How far each lies beyond the other's front edge, and beyond its nearer flank.
             let ahead = x * facing.x + y * facing.y;
-            let aside = (x * facing.y - y * facing.x).abs() - build.half.x;
+            let aside = (x * facing.y - y * facing.x).abs() - footprint.half.x;
             let before_it = -(x * foes.facing[0] + y * foes.facing[1]);
             let beside_it = (x * foes.facing[1] - y * foes.facing[0]).abs() - foes.half[0];
             let gaps =
-                [(beside_it - 0.5 * build.half.x), before_it.abs() - foes.half[1]].map(|gap| gap.max(Vec4::ZERO));
+                [(beside_it - 0.5 * footprint.half.x), before_it.abs() - foes.half[1]].map(|gap| gap.max(Vec4::ZERO));
             let squared = gaps[0] * gaps[0] + gaps[1] * gaps[1];
-            let distance = Vec4::from_array(squared.to_array().map(f32::sqrt)) - build.half.y;
+            let distance = Vec4::from_array(squared.to_array().map(f32::sqrt)) - footprint.half.y;
             let (is_ahead, faces_us) = (ahead.cmpgt(Vec4::ZERO), before_it.cmpgt(Vec4::ZERO));
 
             let on_our_flank = 1.0 + if_true(aside.max(Vec4::ZERO).cmpgt(ahead), Vec4::splat(weights.flank_threat));
@@ -145,10 +145,10 @@ impl Foes {
 
             let is_on_its_flank = beside_it.max(Vec4::ZERO).cmpgt(before_it);
             let on_its_flank = 1.0 + if_true(is_on_its_flank, Vec4::splat(weights.flank_prey));
-            let chance = chance_to_charge(weights, distance, Vec4::splat(build.moves_a_cm), is_ahead);
+            let chance = chance_to_charge(weights, distance, Vec4::splat(footprint.moves_a_cm), is_ahead);
             prey = prey.max(foes.prey * on_its_flank * chance);
             fire += if_true(distance.cmplt(foes.range) & faces_us, foes.fire);
-            volley = volley.max(if_true(distance.cmplt(Vec4::splat(build.range)) & is_ahead, foes.volley));
+            volley = volley.max(if_true(distance.cmplt(Vec4::splat(footprint.range)) & is_ahead, foes.volley));
         }
         Prospects {
             worst_threat: worst.max_element(),

@@ -7,7 +7,7 @@ use super::super::shared::{Arm, brigades};
 use super::super::weights::Weights;
 use super::estimates::{Clash, Estimates};
 use super::outlook::Outlook;
-use super::prizes::{MOST_PRIZES, Prize};
+use super::prizes::{MOST_PRIZES, Prize, share_to_come};
 use crate::battle::field::Field;
 use crate::battle::geometry::Vec2;
 use crate::battle::scenario::Goal;
@@ -36,13 +36,13 @@ struct Call {
 }
 
 /// The contest for a prize, in points of troops.
-struct Claim {
+struct PrizeContest {
     worth: f32,
     own: f32,
     enemy: f32,
 }
 
-impl Claim {
+impl PrizeContest {
     /// A side is taken to hold a prize as often as it has the greater share of the troops who want it.
     fn gain_from(&self, strength: f32) -> f32 {
         let chance = |own: f32| own / (own + self.enemy);
@@ -53,35 +53,35 @@ impl Claim {
 /// Each prize draws the brigades that add most to the chance of holding it. The rest go after the enemy.
 pub fn give(outlook: &mut Outlook, field: &Field, side: Side, weights: &Weights, estimates: &Estimates) {
     let mut calls = ArrayVec::<Call, 256>::new();
-    let claim = |prize: &Prize| {
+    let contest = |prize: &Prize| {
         let threat = |enemy: &Body| {
             let squared = enemy.centre.distance_squared(prize.at) / (weights.threat_range * weights.threat_range);
             enemy.worth / (1.0 + squared * squared)
         };
         let enemy = weights.opposition * outlook.enemies.iter().map(threat).sum::<f32>() + weights.unopposed;
         let crowd = if prize.draws_all { 1000.0 } else { 0.0 };
-        Claim { worth: weights.objective * (prize.worth + crowd), own: 0.0, enemy: enemy + crowd + 1.0 }
+        PrizeContest { worth: weights.objective * (prize.worth + crowd), own: 0.0, enemy: enemy + crowd + 1.0 }
     };
-    let mut claims: ArrayVec<Claim, MOST_PRIZES> = outlook.prizes.iter().map(claim).collect();
+    let mut contests: ArrayVec<PrizeContest, MOST_PRIZES> = outlook.prizes.iter().map(contest).collect();
     for units in brigades::all(field, field.troops(side) - field.engaged) {
         let body = Body::new(field, units, false);
         let (mission, cost) = best_attack(outlook, field, &body, weights, estimates);
         units.iter().for_each(|id| outlook[id].mission = mission);
         for (index, prize) in outlook.prizes.iter().enumerate() {
             let strength = body.worth * chance_to_arrive(outlook, field, &body, prize, weights);
-            if claims[index].gain_from(strength) > cost {
+            if contests[index].gain_from(strength) > cost {
                 _ = calls.try_push(Call { units, prize: index, strength, cost });
             }
         }
     }
     loop {
         // Of brigades that gain alike, the cheapest goes.
-        let merit = |call: &Call| claims[call.prize].gain_from(call.strength) - call.cost;
+        let merit = |call: &Call| contests[call.prize].gain_from(call.strength) - call.cost;
         calls.retain(|call| merit(call) > 0.0);
         let Some(call) = calls.iter().max_by(|a, b| merit(a).total_cmp(&merit(b))) else { break };
-        let (units, claim) = (call.units, &mut claims[call.prize]);
-        let mission = Mission::Take(call.prize, claim.gain_from(call.strength));
-        claim.own += call.strength;
+        let (units, contest) = (call.units, &mut contests[call.prize]);
+        let mission = Mission::Take(call.prize, contest.gain_from(call.strength));
+        contest.own += call.strength;
         units.iter().for_each(|id| outlook[id].mission = mission);
         calls.retain(|call| call.units != units);
     }
@@ -135,6 +135,6 @@ fn best_attack(
     let best = within.map(|enemy| (enemy.lead, appeal(enemy))).reduce(|a, b| if b.1 > a.1 { b } else { a });
     let duty = if Arm::of(lead).is_infantry() { weights.foot_duty } else { weights.horse_duty };
     // Troops that could be fighting are wasted on a prize until the game is nearly over.
-    let cost = body.worth * duty * (outlook.turns_left / 4.0).min(1.0);
+    let cost = body.worth * duty * share_to_come(outlook.turns_left);
     (best.map_or(Mission::None, |(enemy, _)| Mission::Attack(enemy)), cost)
 }

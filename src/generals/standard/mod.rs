@@ -109,7 +109,7 @@ impl Judge<'_> {
         }
     }
 
-    /// The combat near his post that a hero should join: the closest-run of those that his side is winning.
+    /// The combat near his post that a hero should join: the worst placed of those whose lead is at least `join`.
     fn combat_to_join(&self, id: CharacterId, post: Vec2) -> Option<UnitId> {
         let (field, commander) = (self.field, self.field.commander(id));
         if commander.rank == Kind::General || commander.character.attacks == 0 || commander.personality.never_joins {
@@ -215,7 +215,7 @@ impl General for Standard {
     fn rerolls(&mut self, field: &Field, _: OrderChoice, test: OrderTest, result: Order) -> bool {
         let weights = self.weights.of(field, self.side);
         let gain = test.chance() * (self.sequence.gain + self.sequence.still_waiting(weights.habits()));
-        result == Order::Blundered || gain > weights.reroll_gain * (self.outlook.turns_left / 4.0).min(1.0)
+        result == Order::Blundered || gain > weights.reroll_gain * prizes::share_to_come(self.outlook.turns_left)
     }
 
     fn manoeuvre(&mut self, field: &Field, units: UnitSet, is_halved: bool) -> Option<Move> {

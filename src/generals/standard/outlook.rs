@@ -80,6 +80,10 @@ impl Outlook {
         let break_worth =
             break_worth * (0.5 + 3.0 / units_to_go) * self.turns_left / (self.turns_left + 0.2 * units_to_go);
         let infantry = field.troops(army).those(|id| has_support(&field[id].stats));
+        // Those who are still to come may arrive before he next looks.
+        for id in (field.hosts[army].units - field.on_table).those(|id| field[id].stands > 0) {
+            self[id] = Seen { stake: stake(field, id, break_worth), pace: field.charge_pace(id), ..Seen::default() };
+        }
         for id in field.troops(army) {
             let unit = &field[id];
             let ahead = unit.rect.front() + unit.rect.facing;

@@ -28,7 +28,8 @@ pub fn ranked_prizes(field: &Field, side: Side) -> impl Iterator<Item = Prize> +
 pub fn prefers_other_edge(field: &Field) -> bool {
     let start = home(field, field.attacker);
     let cost = |table: &Table| {
-        let worth = |which: Objective| [4.0, 2.0, 1.0][which as usize];
+        let numbers = &field.rules.objectives;
+        let worth = |which: Objective| [numbers.near, numbers.mid, numbers.far][which as usize] as f32 / 10.0;
         let to_objectives: f32 = table
             .objectives()
             .map(|(piece, which)| worth(which) * table.pieces()[piece].shape.centre.distance(start))
@@ -130,7 +131,7 @@ pub fn site_work(field: &Field, side: Side, ground: &Ground) -> Option<UnitId> {
     field.troops(side).those(fitting).least(cost).map(|found| found.0)
 }
 
-/// Infantry go to the front of the zone, as near the mid objective as they can get. A lone unit takes the one in it.
+/// A brigade goes as near as it can to the dearest prize within its reach, and a lone unit to the cheapest.
 pub fn reposition(field: &Field, side: Side, count: usize, zone: &Zone) -> Placings {
     let start = home(field, side);
     let mut within_reach = ranked_prizes(field, side)

@@ -6,6 +6,7 @@ use crate::battle::field::Field;
 use crate::battle::geometry::Vec2;
 use crate::battle::scenario::{CAPTURE_RANGE, COUNTER_POINTS, Counter, MOST_COUNTERS};
 use crate::battle::set::UnitId;
+use crate::chance::Die;
 use crate::game::strategy::objectives::Objective;
 use crate::side::Side;
 
@@ -27,9 +28,10 @@ pub type Prizes = ArrayVec<Prize, MOST_PRIZES>;
 
 pub fn prizes(field: &Field, side: Side) -> Prizes {
     let (numbers, scenario) = (&field.rules.objectives, &field.scenario);
+    let mean_roll = Die::from(numbers.die).mean() as f32;
     let objective = |(piece, which): (usize, Objective)| {
         let shape = &field.table.pieces()[piece].shape;
-        let worth = [numbers.near, numbers.mid, numbers.far][which as usize] as f32 * 3.5 * numbers.dice as f32;
+        let worth = [numbers.near, numbers.mid, numbers.far][which as usize] as f32 * mean_roll * numbers.dice as f32;
         Prize { at: shape.centre, piece: Some(piece), radius: shape.radius, worth, draws_all: false }
     };
     let mut prizes: Prizes = field.table.objectives().map(objective).collect();
@@ -48,8 +50,16 @@ pub fn turns_left(field: &Field) -> f32 {
     let length = &field.rules.length;
     match field.scenario.length {
         Some(turns) => (if turns > 0 { turns } else { 6 } - field.clock.turn + 1).max(1) as f32,
-        None => ((length.target - field.clock.tally()) as f32 / (3.5 * length.dice as f32) + 0.4).max(1.0),
+        None => ((length.target - field.clock.tally()) as f32
+            / (Die::from(length.die).mean() as f32 * length.dice as f32)
+            + 0.4)
+            .max(1.0),
     }
+}
+
+/// From 1 while the game has long to run, down to 0 as it ends: how much what may yet happen counts.
+pub fn share_to_come(turns_left: f32) -> f32 {
+    (turns_left / 4.0).min(1.0)
 }
 
 impl Prize {

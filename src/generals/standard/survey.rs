@@ -5,8 +5,8 @@ use arrayvec::ArrayVec;
 use super::super::shared::Arm;
 use super::super::shared::body::{Body, Place};
 use super::Judge;
-use super::estimates::Clash;
-use super::foes::{Build, Foe, Foes, MOST_FOES, Prospects, Shelter};
+use super::estimates::{Clash, SUPPORT_KEPT};
+use super::foes::{Foe, Foes, Footprint, MOST_FOES, Prospects, Shelter};
 use super::missions::Mission;
 use super::prizes::Prize;
 use crate::battle::field::{Pose, Wheel};
@@ -39,7 +39,7 @@ struct Aim {
 pub struct Survey<'a> {
     judge: &'a Judge<'a>,
     body: Body,
-    build: Build,
+    footprint: Footprint,
     aim: Aim,
     foes: Foes,
     /// Where the enemy is that it most needs to face.
@@ -114,7 +114,8 @@ impl Judge<'_> {
             |is_in_cover| menace * self.danger(body.lead, enemy.lead, is_in_cover, own.support - allies(count));
         let in_the_open = danger(false);
         let in_cover = if may_shelter { danger(true) } else { in_the_open };
-        let clash = Clash::frontal(lead, unit, seen.is_in_cover, own.support * 0.6 - seen.support + allies(own_count));
+        let clash =
+            Clash::frontal(lead, unit, seen.is_in_cover, own.support * SUPPORT_KEPT - seen.support + allies(own_count));
         let can_charge =
             lead.stats.kind != Kind::Artillery && unit.pieces.and(field.table.untenable(&lead.stats)).is_empty();
         let prey = match can_charge {
@@ -158,8 +159,8 @@ impl<'a> Survey<'a> {
             }
             foes.push(foe);
         }
-        let build = Build { half: body.half, moves_a_cm: 1.0 / body.pace.clamp(0.1, LONGEST_PACE), range };
-        Self { judge, body, build, aim: judge.aim(&body, range), foes, chief_foe: chief.1, shelters, further }
+        let footprint = Footprint { half: body.half, moves_a_cm: 1.0 / body.pace.clamp(0.1, LONGEST_PACE), range };
+        Self { judge, body, footprint, aim: judge.aim(&body, range), foes, chief_foe: chief.1, shelters, further }
     }
 
     /// The worth of a move towards its goal, if it is a brigade at a river that it can cross only one unit at a time.
@@ -252,7 +253,7 @@ impl<'a> Survey<'a> {
     fn score(&self, place: Place, shelter: Shelter) -> f32 {
         let (field, weights, aim) = (self.judge.field, self.judge.weights, &self.aim);
         let Prospects { worst_threat, all_threats, fire, prey, volley } =
-            self.foes.prospects(weights, &self.build, place, shelter);
+            self.foes.prospects(weights, &self.footprint, place, shelter);
         // Troops who may get a further order strike before they are struck.
         let strikes_first = if prey > 0.0 { self.further * weights.daring } else { 0.0 };
         let threat = (worst_threat + weights.crowd * (all_threats - worst_threat)) * (1.0 - strikes_first).max(0.0);

@@ -13,7 +13,7 @@ use crate::input::numbers::whole;
 use crate::limits;
 use crate::questions::sides::{allocation_or_best, allocation_words};
 use crate::questions::strategy::uncovered;
-use crate::questions::{win_rate, Context, Job, Question, USUAL_TRIALS};
+use crate::questions::{win_rate, Context, Job, Question};
 use crate::rules::strategy::{PriceList, Priced};
 use crate::rules::{Race, Rules};
 use crate::study::allocation::{AllocationGame, RaceDice, Score};
@@ -53,12 +53,8 @@ impl Question for Balance {
     const EXAMPLE: &str = "--score contests";
     const RULINGS: &[&str] = RULINGS;
 
-    fn trials(&self) -> u64 {
-        if self.scoring.is_by_battles() {
-            played::TRIALS
-        } else {
-            USUAL_TRIALS
-        }
+    fn battles(&self) -> Option<u64> {
+        self.scoring.is_by_battles().then_some(played::TRIALS)
     }
 
     fn prepare(self, context: &Context) -> Result<Job> {

@@ -58,11 +58,10 @@ impl Ranking<'_> {
         let gap = spread(self.standings);
         if self.score == Score::Contests {
             return format!(
-                "{}, and {} by {} contests a game. That counts only the contests won less those lost, not what they \
-                 are worth.",
-                words::does(&leaders, "lead"),
-                words::does(&trailers, "trail"),
-                words::number(gap)
+                "{} the most strategy contests and {trailers} the fewest, a gap of {} contests in 100 games. That \
+                 counts only the contests won less those lost, not what they are worth.",
+                words::does(&leaders, "win"),
+                words::number(100.0 * gap)
             );
         }
         let draw = self.rules.victory.minor;

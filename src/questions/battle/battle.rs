@@ -40,8 +40,8 @@ impl Question for Battle {
     const RULINGS: &[&str] =
         &["attack_tie", "attack_winner", "last_turn", "edition", "empty_objective", "reserves_count_to_break"];
 
-    fn trials(&self) -> u64 {
-        2_000
+    fn battles(&self) -> Option<u64> {
+        Some(2_000)
     }
 
     fn prepare(self, context: &Context) -> Result<Job> {

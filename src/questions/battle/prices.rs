@@ -47,8 +47,8 @@ impl Question for Prices {
     const RULINGS: &[&str] = &["last_turn", "edition", "empty_objective", "reserves_count_to_break"];
     const PROPOSES: bool = true;
 
-    fn trials(&self) -> u64 {
-        20_000
+    fn battles(&self) -> Option<u64> {
+        Some(20_000)
     }
 
     fn prepare(self, context: &Context) -> Result<Job> {
@@ -90,6 +90,10 @@ impl Question for Prices {
         answer.describe(self.table.as_deref().unwrap_or("random tables"));
         answer.caveat(COMPUTER_GENERALS);
         Ok(Box::new(move |engine| {
+            if engine.trials < FEWEST_BATTLES {
+                answer
+                    .caveat(format!("{FEWEST_BATTLES} battles were played, as fewer cannot tell eleven prices apart."));
+            }
             let engine = engine.with_trials(engine.trials.max(FEWEST_BATTLES));
             let fits = study.play(engine);
             let pooled = study.fit(&fits, None, None);
@@ -199,6 +203,6 @@ fn tell(
         ),
     };
     answer.conclude(format!(
-        "Between even armies {attacking}, and 100 points of troops that miss the game cost {absence} VP."
+        "Between even armies, {attacking}, and you lose {absence} VP for each 100 points of troops that miss the game."
     ))
 }

@@ -61,8 +61,8 @@ impl Question for Brief {
     const RULINGS: &[&str] = Battle::RULINGS;
 
     /// For each of its eleven runs of battles.
-    fn trials(&self) -> u64 {
-        1_000
+    fn battles(&self) -> Option<u64> {
+        Some(1_000)
     }
 
     fn prepare(self, context: &Context) -> Result<Job> {

@@ -114,7 +114,7 @@ impl Club {
             "{verdict}: for {}, {} from {}{} happens {}.",
             race.spoken(),
             words::count(record.wins as i64, "win"),
-            record.games,
+            words::count(record.games as i64, "contest"),
             match record.wins {
                 wins if wins == 0 || wins == record.most_wins() => "",
                 _ if is_high => ", or better,",

@@ -171,7 +171,7 @@ impl Results<'_> {
         if self.games > 1 {
             let rarest = self.in_a_season(rarest);
             return format!(
-                "In {} games, some special circumstance turns up {} of the time, but the rarest only {rarest}.",
+                "Over {} games, the chance of meeting a special circumstance at least once is {}, and of meeting the rarest {rarest}.",
                 self.games,
                 self.in_a_season(any)
             );

@@ -95,9 +95,9 @@ fn tell(mut answer: Answer, strategies: &[Strategy], races: &[Race], wins: &[Fig
     answer.conclude(match best.len() == races.len() {
         true => format!("Every race wins {subject} equally often: {high} of the time."),
         false => format!(
-            "{} {subject} most often, {high} of the time on average; {} least, at {low}.",
+            "{} {subject} most often, {high} of the time on average; {} it least often, at {low}.",
             words::does(&words::short_list(&best, 3), "win"),
-            words::short_list(&worst, 2)
+            words::does(&words::short_list(&worst, 2), "win")
         ),
     })
 }

@@ -121,14 +121,15 @@ impl Question for Objectives {
                 answer.note("Nobody holds an objective, so no dice are rolled. Try --hold near --opponent-hold mid.");
             }
             let [own, other] = scores.each_ref().map(|score| words::list(score.holds.iter().map(|held| held.id())));
+            let noun = |side: usize| if scores[side].holds.len() == 1 { "objective" } else { "objectives" };
             let holding = match (own.is_empty(), other.is_empty()) {
                 (true, true) => String::new(),
-                (false, true) => format!("holding {own}, "),
-                (true, false) => format!("with the opponent holding {other}, "),
-                (false, false) => format!("holding {own} against {other}, "),
+                (false, true) => format!("if you hold the {own} {}, ", noun(0)),
+                (true, false) => format!("if the opponent holds the {other} {}, ", noun(1)),
+                (false, false) => format!("if you hold the {own} {} and the opponent the {other}, ", noun(0)),
             };
             answer.conclude(format!(
-                "{holding}you win {} of games, and {} are massacres in your favour. Your average lead is {mean} VP.",
+                "{holding}you win {} of games. {} of all games are massacres in your favour, and your average lead is {mean} VP.",
                 results[0], grades[0].1
             ))
         })

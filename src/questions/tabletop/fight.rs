@@ -255,7 +255,7 @@ fn trade(answer: &mut Answer, fight: &fight::Fight, odds: &Odds<FightMetric>) {
     };
     let traded = odds.mean_of(FightMetric::FirstRoundHits, |noted| fight.traded(noted, worth_a_stand));
     let traded = answer.single(&format!("{noun}_traded"), traded.with_kind(FigureKind::Signed));
-    answer.headline(format!("{noun} traded"), format!("the charger's gain in {noun} from the first round"), traded);
+    answer.headline(format!("{noun} traded"), format!("the charger's first-round lead in {noun} destroyed"), traded);
     answer.note(format!(
         "Counting each hit at its share of a stand, the first round leaves the charger {traded} in {noun}."
     ));

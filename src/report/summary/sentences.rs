@@ -24,11 +24,15 @@ pub fn sweep(cases: &Cases, story: &mut Story) {
     let keys = words::list(cases.keys.iter().map(|key| labels::key(key)));
 
     story.finding = if !is_real(high.minus(low)) {
-        let noise = if high.exact.is_some() { "" } else { ", within the noise of the dice" };
         let is_alone = cases.all.iter().filter(|case| !case.answer.headlines.is_empty()).count() == 1;
         match is_alone {
             true => format!("{phrase} is {high} in the only case that the rules allow."),
-            false => format!("{phrase} stays at {high} in every case{noise}. Changing {keys} does not move it."),
+            false if high.exact.is_some() => {
+                format!("{phrase} stays at {high} in every case. Changing {keys} does not move it.")
+            }
+            false => format!(
+                "Changing {keys} makes no clear difference. {phrase} is {low} to {high}, a gap that luck could make."
+            ),
         }
     } else if cases.keys.len() == 1 && is_numeric(&values) && is_steady {
         let verb = if main(last).best() > main(first).best() { "rises" } else { "falls" };
