@@ -116,4 +116,63 @@ fn bad_battles_are_refused_with_the_fix() {
     desk.refuses("battle chaos empire --records rows.txt", &[".parquet"]);
     desk.write("table.toml", "[[terrain]]\nground = \"woods\"\ncentre = [40, 40]\nsize = [20, 20]\n");
     desk.refuses("battle chaos empire --table table.toml", &["objective = true"]);
+    desk.write("table.toml", "width = \"wide\"\n");
+    desk.refuses("battle chaos empire --table table.toml", &["width", "centimetres"]);
+    desk.write("table.toml", "[[terrain]]\nground = \"woods\"\ncentre = [40, 40]\nsize = [-20, 20]\n");
+    desk.refuses("battle chaos empire --table table.toml", &["size", "above 0"]);
+    let works = "--fieldworks palisade=24,ditch=24,stakes=24 --opponent-fieldworks palisade=24,ditch=24,stakes=24";
+    desk.refuses(&format!("battle chaos empire {works}"), &["48 runs", "buy fewer"]);
+}
+
+#[test]
+fn a_battles_maps_are_remade_from_the_picture_alone() {
+    let (author, doubter) = (Desk::new(), Desk::new());
+    author.write("mine.txt", "Empire\n1 General\n4 Halberdiers\n2 Knights\n");
+    author.run("roll battle empire orcs --army mine.txt --points 500 --seed 4 --turn 1 --chart maps.svg");
+    doubter.write("posted.svg", &author.read("maps.svg"));
+    doubter.run("run posted.svg --out again");
+    let drawing = |svg: String| svg.lines().filter(|line| !line.contains("warodds-manifest")).collect::<String>();
+    assert!(author.read("maps.svg").contains("Turn 1"));
+    assert_eq!(drawing(doubter.read("again/01-battle.svg")), drawing(author.read("maps.svg")));
+}
+
+#[test]
+fn kept_totals_are_told_again_without_playing_until_the_ask_changes() {
+    let desk = Desk::new();
+    let ask = |points| format!("battle chaos empire --role alternate --trials 20 --points {points} --played kept.json");
+    let first = desk.run(&ask(500));
+    assert_eq!(desk.run(&ask(500)), first);
+    // Totals that no battle could give show that none was played.
+    let mut kept: Value = serde_json::from_str(&desk.read("kept.json")).unwrap();
+    kept.as_object_mut().unwrap().values_mut().for_each(|totals| totals["grades"] = [0, 0, 0, 20, 0, 0, 0].into());
+    desk.write("kept.json", &kept.to_string());
+    assert!(desk.run(&ask(500)).contains("draws 20"));
+    assert!(!desk.run(&ask(600)).contains("draws 20"));
+}
+
+#[test]
+fn cavalry_find_the_bridge() {
+    let desk = Desk::new();
+    let piece = |ground: &str, centre: [i32; 2], size: [i32; 2]| {
+        format!(
+            "[[terrain]]\nground = \"{ground}\"\ncentre = {centre:?}\nsize = {size:?}\nobjective = {}\n",
+            ground == "hill"
+        )
+    };
+    let hills = [[30, 20], [150, 74], [90, 100]].map(|centre| piece("hill", centre, [16, 10])).concat();
+    let river = hills + &piece("river", [90, 60], [180, 5]);
+    desk.write("no-bridge.toml", &river);
+    desk.write("bridge.toml", &(river + &piece("bridge", [70, 60], [4, 7])));
+    desk.write("knights.txt", "Empire\n1 General\n1 Hero\n4 Knights\n");
+    let takes_near_objective = |table: &str| {
+        let lists = "--army knights.txt --opponent-army knights.txt";
+        let rows = desk.rows(&format!(
+            "battle empire empire {lists} --table {table} --role attacker --opponent-general idle --trials 60"
+        ));
+        number(
+            &rows.iter().find(|row| row["metric"] == "objective_held" && row["outcome"] == "near").unwrap()["estimate"],
+        )
+    };
+    assert_eq!(takes_near_objective("no-bridge.toml"), 0.0);
+    assert!(takes_near_objective("bridge.toml") > 0.3);
 }

@@ -84,7 +84,7 @@ fn gun_site(field: &Field, side: Side, wanted: Vec2, zone: &Zone) -> Vec2 {
     }
     let guns = field.troops(side).those(|id| field[id].stats.kind == Kind::Artillery).len();
     let middle = if zone.half.x > HALF_LINE { wanted } else { zone.front() };
-    middle + Vec2::X * if guns % 2 == 0 { HALF_LINE } else { -HALF_LINE }
+    middle + Vec2::X * if guns.is_multiple_of(2) { HALF_LINE } else { -HALF_LINE }
 }
 
 /// A hiding place in the dearest prize that he can call a unit out at, or on the table's edge beside it.

@@ -1,11 +1,11 @@
 use itertools::Itertools;
 
 use super::played::{self, Played};
-use super::ranking_words::{OverPrices, Ranking, StandingRange, LEVEL};
-use super::{note_swing, signed, unit, widest_swing, win_gap, Scoring, MOST_DRAWS, RULINGS, TOPIC};
-use crate::answer::{words, Answer, Axis, Mark, Panel};
+use super::ranking_words::{LEVEL, OverPrices, Ranking, StandingRange};
+use super::{MOST_DRAWS, RULINGS, Scoring, TOPIC, note_swing, signed, unit, widest_swing, win_gap};
+use crate::answer::{Answer, Axis, Mark, Panel, words};
 use crate::chance::{Engine, Figure, FigureKind, Stream};
-use crate::error::{ensure, Result};
+use crate::error::{Result, ensure};
 use crate::game::strategy::contest::Allocation;
 use crate::game::strategy::pregame::Setting;
 use crate::generals::Style;
@@ -13,13 +13,13 @@ use crate::input::numbers::whole;
 use crate::limits;
 use crate::questions::sides::{allocation_or_best, allocation_words};
 use crate::questions::strategy::uncovered;
-use crate::questions::{win_rate, Context, Job, Question};
+use crate::questions::{Context, Job, Question, win_rate};
 use crate::rules::strategy::{PriceList, Priced};
 use crate::rules::{Race, Rules};
 use crate::study::allocation::{AllocationGame, RaceDice, Score};
 use crate::study::payoffs::PayoffTables;
-use crate::study::sensitivity::{draw_prices, flip, swings, Swing};
-use crate::study::standings::{spread, RoundRobin};
+use crate::study::sensitivity::{Swing, draw_prices, flip, swings};
+use crate::study::standings::{RoundRobin, spread};
 
 /// For the progress bar: the price lists at the ends of the ranges, and about as many as it takes to find a flip.
 const LISTS_AT_ENDS: usize = 2 * Priced::ALL.len();

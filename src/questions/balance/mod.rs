@@ -4,7 +4,7 @@ mod played;
 mod proposal;
 mod ranking_words;
 
-use crate::answer::{labels, words, Answer};
+use crate::answer::{Answer, labels, words};
 use crate::chance::{Figure, FigureKind};
 use crate::error::Result;
 use crate::rules::Rules;
@@ -44,11 +44,7 @@ impl Scoring {
 }
 
 fn unit(score: Score) -> &'static str {
-    if score == Score::Vp {
-        "VP"
-    } else {
-        "contests"
-    }
+    if score == Score::Vp { "VP" } else { "contests" }
 }
 
 fn signed(value: f64) -> Figure {

@@ -4,18 +4,18 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use crate::answer::{words, Answer, Mark, Panel};
+use crate::answer::{Answer, Mark, Panel, words};
 use crate::army::{Army, Library, Muster};
 use crate::battle::roster::Roster;
 use crate::battle::terms::{Opening, Terms};
 use crate::chance::{Figure, FigureKind};
-use crate::error::{ensure, Result};
+use crate::error::{Result, ensure};
 use crate::game::strategy::contest::Allocation;
 use crate::game::strategy::pregame::Setting;
 use crate::generals::Style;
-use crate::questions::battle::series::races_with_armies;
 use crate::questions::battle::COMPUTER_GENERALS;
-use crate::questions::{win_rate, Context, Job};
+use crate::questions::battle::series::races_with_armies;
+use crate::questions::{Context, Job, win_rate};
 use crate::rules::{Race, Rules};
 use crate::study;
 use crate::study::battles::round_robin::{self, Pairing};

@@ -9,7 +9,7 @@ use crate::questions::win_rate;
 use crate::rules::strategy::Priced;
 use crate::rules::{Race, Rules};
 use crate::study::allocation::Score;
-use crate::study::standings::{spread, RoundRobin};
+use crate::study::standings::{RoundRobin, spread};
 
 /// Standings closer than this are level.
 pub const LEVEL: f64 = 1e-7;

@@ -1,16 +1,16 @@
 use itertools::Itertools;
 
-use super::{note_swing, signed, unit, widest_swing, Scoring, TOPIC};
-use crate::answer::{for_side, words, Answer, Cell, Mark, Panel};
+use super::{Scoring, TOPIC, note_swing, signed, unit, widest_swing};
+use crate::answer::{Answer, Cell, Mark, Panel, for_side, words};
 use crate::chance::{Engine, Figure, FigureKind};
 use crate::error::Result;
 use crate::game::strategy::contest::Allocation;
 use crate::game::strategy::pregame::Setting;
-use crate::questions::sides::{allocation, allocation_id, allocation_words, labels, mix_words, Sides};
+use crate::questions::sides::{Sides, allocation, allocation_id, allocation_words, labels, mix_words};
 use crate::questions::strategy::uncovered;
-use crate::questions::{win_rate, Context, Job, Question};
-use crate::rules::strategy::{PriceList, Strategy};
+use crate::questions::{Context, Job, Question, win_rate};
 use crate::rules::Race;
+use crate::rules::strategy::{PriceList, Strategy};
 use crate::side::Side;
 use crate::solver::{self, Equilibrium, Game};
 use crate::study::allocation::{AllocationGame, RaceDice, Score};

@@ -1,20 +1,20 @@
 use itertools::Itertools;
 
-use super::{proposal, signed, unit, win_gap, Scoring, RULINGS, TOPIC};
-use crate::answer::{racial_table, words, Answer, Axis, Cell, Mark, Panel};
+use super::{RULINGS, Scoring, TOPIC, proposal, signed, unit, win_gap};
+use crate::answer::{Answer, Axis, Cell, Mark, Panel, racial_table, words};
 use crate::chance::{Engine, Figure, FigureKind, Stream};
-use crate::error::{ensure, Error, Result};
+use crate::error::{Error, Result, ensure};
 use crate::game::strategy::pregame::Setting;
 use crate::input::numbers::{measure, whole};
 use crate::limits;
-use crate::questions::{win_rate, Context, Job, Question};
+use crate::questions::{Context, Job, Question, win_rate};
 use crate::rules::strategy::{PriceList, Strategy};
 use crate::rules::{Race, Rules};
 use crate::study::allocation::{AllocationGame, RaceDice, Score};
 use crate::study::payoffs::PayoffTables;
 use crate::study::sensitivity::draw_prices;
 use crate::study::standings::spread;
-use crate::study::tuning::{apply, Bounds, Edits, Move, Search, SolvedPairings};
+use crate::study::tuning::{Bounds, Edits, Move, Search, SolvedPairings, apply};
 
 /// Fresh draws are cheap beside the search, so the result is judged on more of them.
 const FRESH_FOR_EACH_TUNED: usize = 4;
@@ -140,20 +140,12 @@ type Standings = Vec<Vec<f64>>;
 impl Asked {
     fn price_lists(&self, draws: usize, stream: &mut Stream) -> Vec<PriceList> {
         let rules = &self.game.setting.rules;
-        if draws == 0 {
-            vec![rules.stated_prices()]
-        } else {
-            draw_prices(rules, draws, stream)
-        }
+        if draws == 0 { vec![rules.stated_prices()] } else { draw_prices(rules, draws, stream) }
     }
 
     fn mean(&self, samples: impl Iterator<Item = f64>) -> Figure {
         let samples = samples.collect_vec();
-        if self.draws == 0 {
-            Figure::number(samples[0])
-        } else {
-            Figure::mean_of(&samples)
-        }
+        if self.draws == 0 { Figure::number(samples[0]) } else { Figure::mean_of(&samples) }
     }
 
     fn mean_spread(&self, standings: &Standings) -> Figure {

@@ -3,8 +3,8 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::series::Arguments;
-use super::{records, TOPIC};
-use crate::answer::{for_side, words, Answer, Axis, MappedTurns, Mark, Panel};
+use super::{TOPIC, records};
+use crate::answer::{Answer, Axis, MappedTurns, Mark, Panel, for_side, words};
 use crate::chance::{Figure, FigureKind};
 use crate::error::{Error, Result};
 use crate::game::strategy::objectives::{Grade, Objective};
@@ -15,7 +15,7 @@ use crate::questions::{Context, Job, Question};
 use crate::report::battle_story;
 use crate::rules::strategy::Role;
 use crate::side::Side;
-use crate::study::battles::{positions, BattleTally, Samples, Series, SideTally};
+use crate::study::battles::{BattleTally, Samples, Series, SideTally, positions};
 
 /// Who wins, in whole battles between computer generals
 #[derive(clap::Parser)]
@@ -64,11 +64,7 @@ impl Question for Battle {
 }
 
 fn turn_or_all(text: &str) -> std::result::Result<MappedTurns, String> {
-    if text == "all" {
-        Ok(MappedTurns::All)
-    } else {
-        whole(0, 1_000)(text).map(MappedTurns::Only)
-    }
+    if text == "all" { Ok(MappedTurns::All) } else { whole(0, 1_000)(text).map(MappedTurns::Only) }
 }
 
 /// Puts the story and the maps of a series' first battle in the place of an answer's own.

@@ -3,7 +3,7 @@ use itertools::Itertools;
 
 use super::series::{races_with_armies, table_source};
 use super::{COMPUTER_GENERALS, TOPIC};
-use crate::answer::{words, Answer, Mark, Panel};
+use crate::answer::{Answer, Mark, Panel, words};
 use crate::battle::roster::Roster;
 use crate::battle::terms::Terms;
 use crate::chance::Figure;
@@ -15,8 +15,8 @@ use crate::limits;
 use crate::questions::sides::Catalogues;
 use crate::questions::{Context, Job, Question};
 use crate::rules::strategy::Priced;
-use crate::study::battles::prices::{house_rules, MeasuredPrices, PriceStudy};
 use crate::study::battles::Player;
+use crate::study::battles::prices::{MeasuredPrices, PriceStudy, house_rules};
 
 /// Fewer battles than this could not tell eleven prices apart at all.
 const FEWEST_BATTLES: u64 = 50;
@@ -152,11 +152,7 @@ fn label(priced: Priced) -> &'static str {
 
 /// The price of absence is for one point, which is too small to draw beside the others.
 fn shown(priced: Priced, figure: Figure) -> Figure {
-    if priced == Priced::Absence {
-        figure.map(|each| 100.0 * each)
-    } else {
-        figure
-    }
+    if priced == Priced::Absence { figure.map(|each| 100.0 * each) } else { figure }
 }
 
 fn tell(

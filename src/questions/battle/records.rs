@@ -1,13 +1,13 @@
 //! The columns of `--records`.
 
-use crate::answer::{for_side, RecordColumn, Records};
+use crate::answer::{RecordColumn, Records, for_side};
 use crate::game::strategy::objectives::Grade;
 use crate::generals::search::Feature;
 use crate::questions::shapes::RESULTS;
 use crate::rules::strategy::Role;
 use crate::side::Side;
-use crate::study::battles::positions::Position;
 use crate::study::battles::BattleRecord;
+use crate::study::battles::positions::Position;
 
 pub fn columns(records: &[BattleRecord]) -> Records {
     let text = |of: &dyn Fn(&BattleRecord) -> &str| {

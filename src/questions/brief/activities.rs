@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::answer::{words, Axis, Mark, Panel};
+use crate::answer::{Axis, Mark, Panel, words};
 use crate::chance::Figure;
 use crate::input::names;
 use crate::questions::win_rate::in_100;

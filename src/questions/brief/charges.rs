@@ -1,17 +1,17 @@
 //! Each of one army's units charging each of the other's.
 
-use itertools::{iproduct, Itertools};
+use itertools::{Itertools, iproduct};
 
-use crate::answer::{words, Mark, Panel};
+use crate::answer::{Mark, Panel, words};
 use crate::army::Army;
 use crate::chance::{Engine, Figure, FigureKind};
-use crate::game::tabletop::staged::fight::{Fight, FightMetric, Fighters};
 use crate::game::tabletop::Troop;
+use crate::game::tabletop::staged::fight::{Fight, FightMetric, Fighters};
 use crate::input::names;
 use crate::questions::shapes::signs;
+use crate::rules::Rules;
 use crate::rules::battle::Kind;
 use crate::rules::terrain::Weather;
-use crate::rules::Rules;
 use crate::side::Side;
 
 /// More kinds of unit than this would not fit the page.

@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::battle::{self, Battle};
 use super::sides::Catalogues;
-use super::{balance, entry, strategy, Context, Job, Question};
+use super::{Context, Job, Question, balance, entry, strategy};
 use crate::answer::Answer;
 use crate::chance::Engine;
 use crate::error::{Error, Result};

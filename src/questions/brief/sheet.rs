@@ -4,13 +4,13 @@ use itertools::Itertools;
 
 use super::activities::Activities;
 use super::charges::Trades;
-use crate::answer::{words, Answer, Axis, Mark, Panel};
+use crate::answer::{Answer, Axis, Mark, Panel, words};
 use crate::chance::{Figure, FigureKind};
 use crate::questions::sides::{mix_words, read_allocation_id};
 use crate::questions::win_rate::in_100;
+use crate::rules::Race;
 use crate::rules::night::Activity;
 use crate::rules::strategy::Role;
-use crate::rules::Race;
 
 /// The answers of the questions that a brief asks.
 pub struct Parts {

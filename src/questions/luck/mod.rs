@@ -8,13 +8,13 @@ use clap::ValueHint;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::{job, strategy, Context, Job, Question};
-use crate::answer::{words, Answer, Mark, Panel};
+use super::{Context, Job, Question, job, strategy};
+use crate::answer::{Answer, Mark, Panel, words};
 use crate::chance::{Figure, FigureKind};
 use crate::error::Result;
 use crate::rules::Race;
 use crate::side::Side;
-use crate::study::luck::{chance_that_some_race_is_as_rare, Record, SURPRISING};
+use crate::study::luck::{Record, SURPRISING, chance_that_some_race_is_as_rare};
 use results::RecordedGame;
 
 /// Whether a club's recorded contests were luck

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::error::{ensure, refuse, Error, Result};
+use crate::error::{Error, Result, ensure, refuse};
 use crate::game::strategy::contest::Contest;
 use crate::input::{names, numbers, text};
 use crate::limits;

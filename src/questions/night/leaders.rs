@@ -2,16 +2,16 @@ use clap::ValueHint;
 use itertools::Itertools;
 
 use super::TOPIC;
-use crate::answer::{words, Answer, Cell, Mark, Panel};
+use crate::answer::{Answer, Cell, Mark, Panel, words};
 use crate::chance::{Engine, Figure};
-use crate::error::{ensure, Result};
-use crate::game::night::leaders::{self, reference_hero, table_of, Career, LeadersMetric};
+use crate::error::{Result, ensure};
+use crate::game::night::leaders::{self, Career, LeadersMetric, reference_hero, table_of};
 use crate::game::tabletop::staged::orders::OrdersMetric;
 use crate::input::names;
 use crate::input::numbers::whole;
 use crate::limits;
 use crate::questions::sides::Catalogues;
-use crate::questions::{job, Context, Job, Question};
+use crate::questions::{Context, Job, Question, job};
 use crate::rules::night::Personality;
 use crate::rules::{Race, Rules};
 

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use crate::answer::{Answer, MappedTurns};
 use crate::error::Result;
 use crate::input::numbers::whole;
+use crate::questions::Context;
 use crate::questions::battle::series::Arguments;
 use crate::questions::battle::tell_first_battle;
-use crate::questions::Context;
 
 #[derive(clap::Args)]
 pub struct OneBattle {

@@ -1,11 +1,11 @@
 use super::faces;
-use crate::answer::{words, Answer, Mark, Panel};
+use crate::answer::{Answer, Mark, Panel, words};
 use crate::chance::RecordingDice;
-use crate::error::{refuse, Result};
-use crate::game::night::leaders::{table_of, Leaders};
+use crate::error::{Result, refuse};
+use crate::game::night::leaders::{Leaders, table_of};
 use crate::input::names::spoken;
-use crate::questions::night::Staff;
 use crate::questions::Context;
+use crate::questions::night::Staff;
 use crate::rules::night::Personality;
 
 pub fn brief(race: Option<&str>, staff: &Staff, context: &Context, mut table: RecordingDice) -> Result<Answer> {

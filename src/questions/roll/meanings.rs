@@ -1,8 +1,8 @@
 //! What each result of the Scenario Generator means at the table, with the numbers of the rules in force.
 
 use crate::answer::words;
-use crate::rules::terrain::Weather;
 use crate::rules::Rules;
+use crate::rules::terrain::Weather;
 
 /// `None` for a result that a house rule adds, unless it is a weather.
 pub fn meaning(rules: &Rules, id: &str) -> Option<String> {
@@ -59,19 +59,11 @@ pub fn meaning(rules: &Rules, id: &str) -> Option<String> {
 }
 
 fn or_more(need: i32) -> String {
-    if need == 6 {
-        "a 6".into()
-    } else {
-        format!("a {need}+")
-    }
+    if need == 6 { "a 6".into() } else { format!("a {need}+") }
 }
 
 fn or_less(face: i32) -> String {
-    if face == 1 {
-        "1".into()
-    } else {
-        format!("{face} or less")
-    }
+    if face == 1 { "1".into() } else { format!("{face} or less") }
 }
 
 fn weather(weather: &Weather) -> String {

@@ -9,10 +9,10 @@ mod scenario;
 pub use battle::OneBattle;
 use itertools::Itertools;
 
+use super::Context;
 use super::night::Staff;
 use super::scenario::Choices;
 use super::strategy::Pregame;
-use super::Context;
 use crate::answer::Answer;
 use crate::chance::RecordingDice;
 use crate::error::Result;

@@ -1,7 +1,7 @@
 use itertools::Itertools;
 
 use super::faces;
-use crate::answer::{words, Answer, Mark, Panel};
+use crate::answer::{Answer, Mark, Panel, words};
 use crate::army::Muster;
 use crate::chance::{Die, Log, Process, RecordingDice, Step};
 use crate::error::Result;
@@ -9,11 +9,11 @@ use crate::game::strategy::consequences::Consequence;
 use crate::game::strategy::contest::Hand;
 use crate::game::strategy::pregame::{self, ArmyState, ContestResults, ContestSequence, Spending, WideModel};
 use crate::input::names;
-use crate::questions::sides::{allocation_words, labels};
-use crate::questions::strategy::{die_words, Pregame};
 use crate::questions::Context;
-use crate::rules::strategy::{EffectKind, Strategy};
+use crate::questions::sides::{allocation_words, labels};
+use crate::questions::strategy::{Pregame, die_words};
 use crate::rules::Rules;
+use crate::rules::strategy::{EffectKind, Strategy};
 use crate::side::Side;
 
 pub fn brief(arguments: &Pregame, context: &Context, mut table: RecordingDice) -> Result<Answer> {
@@ -30,11 +30,7 @@ pub fn brief(arguments: &Pregame, context: &Context, mut table: RecordingDice) -
     play_consequences(&mut answer, &pregame, &results, &labels, &mut table);
     answer.caveat(reminder(context.rules));
     let name = |side: Side| {
-        if side == Side::Second && races[0].id == races[1].id {
-            "the opponent".into()
-        } else {
-            races[side].spoken()
-        }
+        if side == Side::Second && races[0].id == races[1].id { "the opponent".into() } else { races[side].spoken() }
     };
     Ok(answer.conclude(format!(
         "{} and {}.",

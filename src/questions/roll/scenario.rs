@@ -3,7 +3,7 @@ use itertools::Itertools;
 use super::faces;
 use super::meanings::meaning;
 
-use crate::answer::{words, Answer, Mark, Panel};
+use crate::answer::{Answer, Mark, Panel, words};
 use crate::chance::RecordingDice;
 use crate::game::scenario::generator::*;
 use crate::input::names::{capitalise, spoken};

@@ -1,12 +1,12 @@
-use itertools::{iproduct, Itertools};
+use itertools::{Itertools, iproduct};
 
 use super::TOPIC;
-use crate::answer::{for_side, words, Answer, Mark, Panel};
+use crate::answer::{Answer, Mark, Panel, for_side, words};
 use crate::chance::{Engine, Figure, FigureKind};
-use crate::error::{ensure, Result};
+use crate::error::{Result, ensure};
 use crate::game::scenario::bid::{self, Margin};
 use crate::input::numbers::{measure, whole};
-use crate::questions::shapes::{signs, RESULTS};
+use crate::questions::shapes::{RESULTS, signs};
 use crate::questions::{Context, Job, Question};
 use crate::rules::strategy::BidResult;
 use crate::side::Side;

@@ -1,14 +1,14 @@
 //! The part of `scenario` that measures the rolls inside the effects, each given that its effect is in play.
 
-use crate::answer::{words, Answer, Mark, Panel};
+use crate::answer::{Answer, Mark, Panel, words};
 use crate::chance::{Dice, Engine, Returned};
-use crate::game::scenario::effects::{self, FirstSuccess, Mist, SightInTurn, Wait, GHOSTS, UNSTABLE_MAGIC};
+use crate::game::NEVER;
+use crate::game::scenario::effects::{self, FirstSuccess, GHOSTS, Mist, SightInTurn, UNSTABLE_MAGIC, Wait};
 use crate::game::scenario::generator::Generator;
 use crate::game::tabletop::spell::casts;
-use crate::game::NEVER;
 use crate::questions::shapes::bars;
-use crate::rules::tables::DiceTable;
 use crate::rules::Rules;
+use crate::rules::tables::DiceTable;
 
 /// Adds the rows, and returns panels and sentences for a reader who asks for them.
 pub fn measure(answer: &mut Answer, engine: Engine, generator: &Generator, spell: i32) -> (Vec<Panel>, Vec<String>) {

@@ -1,13 +1,13 @@
 use clap::ValueHint;
 
 use super::TOPIC;
-use crate::answer::{for_side, words, Answer, Mark, Panel};
+use crate::answer::{Answer, Mark, Panel, for_side, words};
 use crate::chance::Figure;
 use crate::error::Result;
-use crate::game::scenario::rating::{purchases, Host};
+use crate::game::scenario::rating::{Host, purchases};
 use crate::input::names;
 use crate::questions::sides::Catalogues;
-use crate::questions::{job, Context, Job, Question};
+use crate::questions::{Context, Job, Question, job};
 use crate::rules::Rules;
 use crate::side::Side;
 

@@ -1,13 +1,13 @@
 use itertools::Itertools;
 
-use super::{effects, TOPIC};
-use crate::answer::{for_side, words, Answer, Mark, Panel};
+use super::{TOPIC, effects};
+use crate::answer::{Answer, Mark, Panel, for_side, words};
 use crate::chance::{Figure, Odds};
-use crate::error::{ensure, Result};
+use crate::error::{Result, ensure};
 use crate::game::scenario::generator::*;
 use crate::input::names;
 use crate::input::numbers::whole;
-use crate::questions::{job, Context, Job, Question};
+use crate::questions::{Context, Job, Question, job};
 use crate::rules::Rules;
 use crate::side::Side;
 

@@ -2,7 +2,7 @@ use clap::ValueHint;
 use itertools::Itertools;
 
 use super::TOPIC;
-use crate::answer::{words, Answer, Cell, Mark, Panel};
+use crate::answer::{Answer, Cell, Mark, Panel, words};
 
 use crate::chance::{Figure, FigureKind};
 use crate::error::Result;
@@ -10,7 +10,7 @@ use crate::input::names;
 use crate::input::numbers::whole;
 use crate::limits;
 use crate::questions::sides::Catalogues;
-use crate::questions::{job, Context, Job, Question};
+use crate::questions::{Context, Job, Question, job};
 
 /// What is understood of an army list, or a race's built-in one
 #[derive(clap::Parser)]

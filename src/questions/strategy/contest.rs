@@ -1,14 +1,14 @@
 use itertools::Itertools;
 
-use super::{die_words, Pools, TOPIC};
-use crate::answer::{words, Answer, Mark, Panel};
+use super::{Pools, TOPIC, die_words};
+use crate::answer::{Answer, Mark, Panel, words};
 use crate::chance::{Engine, Figure, FigureKind, Odds};
 use crate::error::Result;
 use crate::game::strategy::contest::{self, Margin, WIDEST_PRINTED_ATTACK};
 use crate::game::strategy::season::{Season, Wins};
 use crate::input::numbers::whole;
-use crate::questions::shapes::{signs, RESULTS};
-use crate::questions::{job, Context, Job, Question};
+use crate::questions::shapes::{RESULTS, signs};
+use crate::questions::{Context, Job, Question, job};
 use crate::rules::strategy::Strategy;
 use crate::rules::{Race, Rules};
 

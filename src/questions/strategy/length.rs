@@ -1,8 +1,8 @@
-use super::{die_words, TOPIC};
-use crate::answer::{words, Answer};
+use super::{TOPIC, die_words};
+use crate::answer::{Answer, words};
 use crate::error::Result;
 use crate::game::strategy::length::Turns;
-use crate::questions::{job, Context, Job, Question};
+use crate::questions::{Context, Job, Question, job};
 
 /// How many turns a game lasts
 #[derive(clap::Parser)]

@@ -1,17 +1,17 @@
 use std::collections::HashMap;
 
-use itertools::{iproduct, Itertools};
+use itertools::{Itertools, iproduct};
 
 use super::{Pools, TOPIC};
-use crate::answer::{words, Answer, Mark, Panel};
+use crate::answer::{Answer, Mark, Panel, words};
 use crate::chance::Figure;
 use crate::error::Result;
 use crate::game::strategy::contest::{Contest, Margin};
 use crate::input::names;
 use crate::questions::shapes::signs;
-use crate::questions::{job, Context, Job, Question};
-use crate::rules::strategy::Strategy;
+use crate::questions::{Context, Job, Question, job};
 use crate::rules::Race;
+use crate::rules::strategy::Strategy;
 
 /// Every race against every other
 #[derive(clap::Parser)]

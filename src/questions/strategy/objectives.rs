@@ -1,14 +1,14 @@
 use itertools::Itertools;
 
 use super::TOPIC;
-use crate::answer::{words, Answer};
+use crate::answer::{Answer, words};
 use crate::chance::FigureKind;
-use crate::error::{ensure, refuse, Result};
+use crate::error::{Result, ensure, refuse};
 use crate::game::strategy::objectives::{Casualties, Ending, Grade, Objective, ObjectiveLead, Score};
 use crate::input::names;
 use crate::input::numbers::{measure, whole};
 use crate::questions::shapes::bars;
-use crate::questions::{job, Context, Job, Question};
+use crate::questions::{Context, Job, Question, job};
 use crate::side::Side;
 
 /// How the objective dice grade a victory

@@ -1,16 +1,16 @@
 use std::collections::BTreeMap;
 
-use super::{die_words, uncovered, TOPIC};
-use crate::answer::{for_side, words, Answer, Axis, Mark, Panel};
+use super::{TOPIC, die_words, uncovered};
+use crate::answer::{Answer, Axis, Mark, Panel, for_side, words};
 use crate::chance::{Engine, Figure, FigureKind, Odds};
 use crate::error::Result;
 use crate::game::strategy::contest::{Allocation, Contest, WIDEST_PRINTED_ATTACK};
-use crate::game::strategy::pregame::{self, ExactPregame, Measure, PregameMetric, Setting, SHOWN_TURNS};
+use crate::game::strategy::pregame::{self, ExactPregame, Measure, PregameMetric, SHOWN_TURNS, Setting};
 use crate::input::names;
-use crate::questions::sides::{allocation_id, allocation_or_best, allocation_words, labels, Sides};
-use crate::questions::{win_rate, Context, Job, Question};
-use crate::rules::strategy::{EffectKind, Role, Strategy};
+use crate::questions::sides::{Sides, allocation_id, allocation_or_best, allocation_words, labels};
+use crate::questions::{Context, Job, Question, win_rate};
 use crate::rules::Race;
+use crate::rules::strategy::{EffectKind, Role, Strategy};
 use crate::side::Side;
 use crate::study;
 

@@ -1,12 +1,12 @@
-use super::{die_words, TOPIC};
-use crate::answer::{words, Answer, Panel};
+use super::{TOPIC, die_words};
+use crate::answer::{Answer, Panel, words};
 use crate::chance::Die;
 use crate::error::Result;
-use crate::game::strategy::reserves::{ArrivalMetric, Arrivals, Schedule, PLACERS};
 use crate::game::NEVER;
+use crate::game::strategy::reserves::{ArrivalMetric, Arrivals, PLACERS, Schedule};
 use crate::input::numbers::whole;
 use crate::limits;
-use crate::questions::{job, Context, Job, Question};
+use crate::questions::{Context, Job, Question, job};
 
 /// When units in reserve arrive, if ever
 #[derive(clap::Parser)]

@@ -1,20 +1,20 @@
 use itertools::Itertools;
 
-use super::{unit_id, TOPIC};
-use crate::answer::{words, Answer, Mark, Panel};
+use super::{TOPIC, unit_id};
+use crate::answer::{Answer, Mark, Panel, words};
 use crate::chance::{Engine, Figure};
-use crate::error::{ensure, Result};
+use crate::error::{Result, ensure};
+use crate::game::NEVER;
+use crate::game::tabletop::Troop;
 use crate::game::tabletop::command::{Commander, Situation};
 use crate::game::tabletop::staged::hazard::{HazardCrossing, HazardMetric};
 use crate::game::tabletop::unmodelled::Part;
-use crate::game::tabletop::Troop;
 use crate::game::terrain::crossing::{Column, Marcher, TurnsToCross};
 use crate::game::terrain::hierarchy::ground_named;
-use crate::game::NEVER;
 use crate::input::names;
 use crate::input::numbers::{measure, whole};
 use crate::questions::sides::Catalogues;
-use crate::questions::{job, Context, Job, Question};
+use crate::questions::{Context, Job, Question, job};
 use crate::rules::battle::Kind;
 use crate::rules::terrain::Ground;
 use crate::side::Side;

@@ -1,22 +1,22 @@
-use super::{ground_words, some_units, unit_id, TOPIC};
-use crate::answer::{for_side, words, Answer, Mark, Panel};
+use super::{TOPIC, ground_words, some_units, unit_id};
+use crate::answer::{Answer, Mark, Panel, for_side, words};
 use crate::army::Library;
 use crate::chance::{Figure, FigureKind, Odds};
 use crate::error::{Error, Result};
-use crate::game::tabletop::combat::NoPursuit;
-use crate::game::tabletop::staged::fight::{self, FightMetric, Fighters, CHARGER, DEFENDER};
-use crate::game::tabletop::unmodelled::Part;
 use crate::game::tabletop::Troop;
+use crate::game::tabletop::combat::NoPursuit;
+use crate::game::tabletop::staged::fight::{self, CHARGER, DEFENDER, FightMetric, Fighters};
+use crate::game::tabletop::unmodelled::Part;
 use crate::game::terrain::hierarchy::ground_named;
 use crate::input::names;
 use crate::input::numbers::whole;
 use crate::limits;
-use crate::questions::shapes::{signs, RESULTS};
+use crate::questions::shapes::{RESULTS, signs};
 use crate::questions::sides::Catalogues;
-use crate::questions::{job, Context, Job, Question};
+use crate::questions::{Context, Job, Question, job};
+use crate::rules::Rules;
 use crate::rules::night::Activity;
 use crate::rules::special::Special;
-use crate::rules::Rules;
 use crate::side::Side;
 
 /// A charge, fought to its end

@@ -1,6 +1,6 @@
 //! Orders, shooting and combat, and the ground that they happen on.
 
-use crate::answer::{words, Answer};
+use crate::answer::{Answer, words};
 use crate::army::Profile;
 use crate::error::Result;
 use crate::game::tabletop::unmodelled::{self, Part};
@@ -56,17 +56,9 @@ pub(super) fn unit_id(typed: &str) -> String {
 
 /// "Knights", "2 units of Knights".
 fn some_units(units: i32, name: &str) -> String {
-    if units == 1 {
-        name.to_owned()
-    } else {
-        format!("{units} units of {name}")
-    }
+    if units == 1 { name.to_owned() } else { format!("{units} units of {name}") }
 }
 
 fn ground_words(id: &str) -> String {
-    if id == "open" {
-        "in the open".into()
-    } else {
-        format!("ground: {}", names::spoken(id))
-    }
+    if id == "open" { "in the open".into() } else { format!("ground: {}", names::spoken(id)) }
 }

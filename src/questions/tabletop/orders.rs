@@ -1,23 +1,23 @@
-use super::{ground_words, TOPIC};
-use crate::answer::{words, Answer, Mark, Panel};
+use super::{TOPIC, ground_words};
+use crate::answer::{Answer, Mark, Panel, words};
 use crate::army::Profile;
 use crate::chance::{Figure, FigureKind, Odds, Process, Returned};
-use crate::error::{disallow, ensure, Result};
-use crate::game::tabletop::command::{is_hindered, near_reach, Commander, Situation};
+use crate::error::{Result, disallow, ensure};
+use crate::game::tabletop::Stats;
+use crate::game::tabletop::command::{Commander, Situation, is_hindered, near_reach};
 use crate::game::tabletop::spell::casts;
 use crate::game::tabletop::staged::orders::{self, Circumstance, OrdersMetric};
 use crate::game::tabletop::unmodelled::Part;
-use crate::game::tabletop::Stats;
 use crate::game::terrain::hierarchy::ground_named;
 use crate::input::names;
 use crate::input::numbers::{measure, whole};
 use crate::limits;
 use crate::questions::sides::Catalogues;
-use crate::questions::{job, Context, Job, Question};
+use crate::questions::{Context, Job, Question, job};
+use crate::rules::Rules;
 use crate::rules::battle::Kind;
 use crate::rules::night::Activity;
 use crate::rules::special::Special;
-use crate::rules::Rules;
 
 /// How many orders a character gets, and how often he blunders
 #[derive(clap::Parser)]

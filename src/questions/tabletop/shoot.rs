@@ -1,26 +1,26 @@
-use super::{ground_words, some_units, unit_id, TOPIC};
-use crate::answer::{words, Answer, Mark, Panel};
+use super::{TOPIC, ground_words, some_units, unit_id};
+use crate::answer::{Answer, Mark, Panel, words};
 use crate::army::Profile;
 use crate::chance::{Engine, Figure};
-use crate::error::{disallow, ensure, Result};
+use crate::error::{Result, disallow, ensure};
+use crate::game::NEVER;
 use crate::game::tabletop::cover::Cover;
-use crate::game::tabletop::shooting::{bar_to_shooting, can_harm_fieldwork, routs_beyond, Aim, NoShot, Volley};
+use crate::game::tabletop::shooting::{Aim, NoShot, Volley, bar_to_shooting, can_harm_fieldwork, routs_beyond};
 use crate::game::tabletop::staged::check_dice;
 use crate::game::tabletop::staged::shooting::{Bombardment, BombardmentMetric, Shooting, ShootingMetric};
 use crate::game::tabletop::unmodelled::Part;
 use crate::game::tabletop::{Stats, Troop};
 use crate::game::terrain::hierarchy::ground_named;
-use crate::game::NEVER;
 use crate::input::names;
 use crate::input::numbers::{measure, whole};
 use crate::limits;
 use crate::questions::sides::Catalogues;
-use crate::questions::{job, Context, Job, Question};
+use crate::questions::{Context, Job, Question, job};
+use crate::rules::Rules;
 use crate::rules::battle::Kind;
 use crate::rules::night::Activity;
 use crate::rules::special::Special;
 use crate::rules::terrain::{Ground, Weather};
-use crate::rules::Rules;
 use crate::side::Side;
 
 /// What a turn's shooting does to a unit or a fieldwork

@@ -1,15 +1,15 @@
 use itertools::Itertools;
 
 use super::TOPIC;
-use crate::answer::{words, Answer, Mark, Panel};
+use crate::answer::{Answer, Mark, Panel, words};
 use crate::chance::{Figure, FigureKind};
 use crate::error::Result;
-use crate::game::terrain::hierarchy::{overlap, Overlap};
+use crate::game::terrain::hierarchy::{Overlap, overlap};
 use crate::input::names::{capitalise, spoken};
-use crate::questions::{job, Context, Job, Question};
+use crate::questions::{Context, Job, Question, job};
+use crate::rules::Rules;
 use crate::rules::battle::Kind;
 use crate::rules::terrain::{Ground, Troops};
-use crate::rules::Rules;
 
 /// What each ground does, and what overlapping pieces become
 #[derive(clap::Parser)]
