@@ -5,7 +5,8 @@
     scripts/measure_battles.py studies [NAME]  # experiments/battles/, into reports/battles/
 
 Each study's totals are kept in reports/battles/played/, so it is only played again if battles, its prices or its own
-asks have changed. Each report is stamped with a checksum of what it was made from, which tests/product/battles.rs checks.
+asks have changed. The golden battles use none of the other four articles: after changing how one of those is played,
+delete its study's file there. Each report is stamped with a checksum of what it was made from, which tests/product/battles.rs checks.
 """
 
 import argparse

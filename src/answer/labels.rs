@@ -101,6 +101,9 @@ pub fn goes(key: &str) -> String {
 pub fn value(key: &str, value: &str) -> String {
     let is_name = value.starts_with(char::is_alphabetic) && value.chars().all(|c| c.is_alphabetic() || c == '-');
     match key {
+        "fieldworks" if let Some((work, sections)) = value.split_once('=') => {
+            format!("{sections} sections of {}", spoken(work))
+        }
         _ if !is_name => value.to_owned(),
         "race" | "opponent" | "focus" | "strategy" => title(value),
         _ if ["true", "false"].contains(&value) => if value == "true" { "yes" } else { "no" }.into(),
@@ -118,6 +121,10 @@ pub fn setting(key: &str, value: &str) -> String {
         (_, Ok(false)) => format!("without {label}"),
         ("ground", _) if value == "open" => "in the open".into(),
         ("weather", _) if value == "clear" => "in clear weather".into(),
+        ("terrain", _) => format!("on {said} tables"),
+        ("objective", _) => format!("playing for “{said}”"),
+        ("activity", _) if value != "none" => format!("after “{said}”"),
+        ("fieldworks", _) if value.contains('=') => format!("with {said}"),
         ("general", _) => format!("under the {said} general"),
         ("opponent_general", _) => format!("against the {said} general"),
         ("ground", _) if value == "hill-below" => "charging downhill".into(),

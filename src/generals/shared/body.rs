@@ -107,7 +107,8 @@ impl Body {
     /// The point to make for on the way to a goal: the goal itself, or a way round or over the first thing between.
     pub fn waypoint(&self, field: &Field, goal: Vec2) -> Vec2 {
         let (table, stats) = (&field.table, &field[self.lead].stats);
-        let obstacles = table.barred(stats).or(table.sorts.halting.without(field[self.lead].pieces));
+        let obstacles =
+            table.barred(stats).or(table.sorts.hazards).or(table.sorts.halting.without(field[self.lead].pieces));
         if stats.flies() || obstacles.is_empty() {
             return goal;
         }

@@ -108,6 +108,8 @@ pub fn fortify(field: &Field, side: Side) -> Option<usize> {
 /// A unit that means to stand where it is, and has no cover: best of all, one that holds an objective.
 pub fn site_work(field: &Field, side: Side, ground: &Ground) -> Option<UnitId> {
     let prizes = prizes(field, side);
+    let is_obstacle =
+        ground.linear && (ground.hazard.is_some_and(|hazard| hazard.on_charge) || !ground.enter.has(Kind::Infantry));
     let cost = |id: UnitId| {
         let (unit, rect) = (&field[id], &field[id].rect);
         let apron = rect.moved(rect.facing * rect.half.y * 2.0).grown(-0.4);
@@ -128,7 +130,23 @@ pub fn site_work(field: &Field, side: Side, ground: &Ground) -> Option<UnitId> {
     let fitting = |id: UnitId| {
         matches!(field[id].stats.kind, Kind::Infantry | Kind::Artillery) && field[id].stats.can_stand(ground)
     };
-    field.troops(side).those(fitting).least(cost).map(|found| found.0)
+    let sites = field.troops(side).those(|id| fitting(id) && (!is_obstacle || may_be_fenced_in(field, id, &prizes)));
+    sites.least(cost).map(|found| found.0)
+}
+
+/// Whether a work that stops friend and foe alike can go in front of a unit: it means to stay, and so do all behind it.
+fn may_be_fenced_in(field: &Field, id: UnitId, prizes: &[Prize]) -> bool {
+    const LANE: Vec2 = vec2(7.0, 15.0);
+    let (side, rect) = (field[id].side, &field[id].rect);
+    let stays = |id: UnitId| match Arm::of(&field[id]) {
+        Arm::Artillery => true,
+        Arm::Missile if side != field.attacker => true,
+        _ => prizes.iter().any(|prize| prize.is_held_by(field, id)),
+    };
+    let behind = Zone { centre: rect.centre - rect.facing * LANE.y, half: LANE, ..*rect };
+    let is_fenced = { field.table.under(&rect.grown(0.4), field.table.sorts.linear) }
+        .any(|index| field.table.pieces()[index].owner.is_some());
+    stays(id) && !is_fenced && field.touching(&behind, field.troops(side)).iter().all(stays)
 }
 
 /// A brigade goes as near as it can to the dearest prize within its reach, and a lone unit to the cheapest.

@@ -81,17 +81,18 @@ pub fn bars(canvas: &mut Canvas, panel: &Panel, neighbours: &[Panel]) {
     canvas.line(&[(start, top), (start, canvas.y)], FAINT, 1.0);
     let reach = (scale.values.1 - origin).max(origin - scale.values.0);
     if origin != 0.0 || (reach > 0.0 && reach <= panel.axis.least_reach) {
-        ruler(canvas, panel, scale);
+        ruler(canvas, panel, scale, reach);
     }
 }
 
 /// Short bars say little without the scale that makes them short.
-fn ruler(canvas: &mut Canvas, panel: &Panel, scale: Scale) {
+fn ruler(canvas: &mut Canvas, panel: &Panel, scale: Scale, reach: f64) {
     let Some(kind) = panel.figures().next().map(|figure| figure.kind) else { return };
     let (y, axis) = (canvas.y + 2.0, panel.axis);
     canvas.line(&[(scale.at(scale.values.0), y), (scale.at(scale.values.1), y)], FAINT, 1.0);
     let mut clear_from = 0.0;
-    for value in [axis.origin - axis.least_reach, axis.origin, axis.origin + axis.least_reach] {
+    let step = axis.least_reach * (reach / axis.least_reach.max(1e-9) / 2.0).floor().max(1.0);
+    for value in [-2.0, -1.0, 0.0, 1.0, 2.0].map(|steps| axis.origin + steps * step) {
         let (x, text) = (scale.at(value), words::brief(&Figure::known(value, kind)));
         let half = Font::SMALL.width(&text) / 2.0;
         if (scale.values.0 - 1e-9..=scale.values.1 + 1e-9).contains(&value) && x - half > clear_from {
