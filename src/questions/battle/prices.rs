@@ -3,7 +3,7 @@ use itertools::Itertools;
 
 use super::series::{races_with_armies, table_source};
 use super::{COMPUTER_GENERALS, TOPIC};
-use crate::answer::{Answer, Mark, Panel, words};
+use crate::answer::{Answer, Mark, Panel, labels, words};
 use crate::battle::roster::Roster;
 use crate::battle::terms::Terms;
 use crate::chance::Figure;
@@ -177,7 +177,7 @@ fn tell(
     }
     answer.show(panel.ranked());
     let mut panel = Panel::new(Mark::Bars, "What being the attacker is worth to each army, in VP", "army", ["VP"]);
-    by_army.iter().for_each(|(army, measured)| panel.add(army, [measured.prices[Priced::AttackerRole as usize]]));
+    by_army.iter().for_each(|(army, measured)| panel.add(labels::value("race", army), [measured.prices[Priced::AttackerRole as usize]]));
     if by_army.len() > 1 {
         answer.show(panel.ranked());
     }
