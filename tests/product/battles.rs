@@ -129,7 +129,7 @@ fn a_battles_maps_are_remade_from_the_picture_alone() {
     let (author, doubter) = (Desk::new(), Desk::new());
     author.write("mine.txt", "Empire\n1 General\n4 Halberdiers\n2 Knights\n");
     author.run("roll battle empire orcs --army mine.txt --points 500 --seed 4 --turn 1 --chart maps.svg");
-    doubter.write("posted.svg", &author.read("maps.svg"));
+    doubter.write("posted.svg", author.read("maps.svg"));
     doubter.run("run posted.svg --out again");
     let drawing = |svg: String| svg.lines().filter(|line| !line.contains("warodds-manifest")).collect::<String>();
     assert!(author.read("maps.svg").contains("Turn 1"));
@@ -145,7 +145,7 @@ fn kept_totals_are_told_again_without_playing_until_the_ask_changes() {
     // Totals that no battle could give show that none was played.
     let mut kept: Value = serde_json::from_str(&desk.read("kept.json")).unwrap();
     kept.as_object_mut().unwrap().values_mut().for_each(|totals| totals["grades"] = [0, 0, 0, 20, 0, 0, 0].into());
-    desk.write("kept.json", &kept.to_string());
+    desk.write("kept.json", kept.to_string());
     assert!(desk.run(&ask(500)).contains("draws 20"));
     assert!(!desk.run(&ask(600)).contains("draws 20"));
 }

@@ -55,3 +55,23 @@ test("a link restores house rules and lists, and a cut-off one says so", async (
     await expect(other.getByRole("alert")).toContainText("This link is cut off");
   }
 });
+
+test("a battle's maps open as that battle", async ({ page }) => {
+  await visit(page, "roll battle dwarfs orcs --points 500 --seed 5");
+  await expect(page.locator("#finding")).toContainText("Dwarfs");
+  const result = (await page.locator("#finding").textContent()) ?? "";
+  const maps = await download(page, "Download PNG");
+  await visit(page, "length");
+  await expect(page.locator("#finding")).toContainText("on average");
+  await drop(page, "main", "maps.png", maps);
+  await expect(page.locator("#finding")).toHaveText(result);
+  await expect(page.getByRole("button", { name: "Fight another" })).toBeVisible();
+});
+
+test("a sweep that workers share gives the command line's figures", async ({ page }) => {
+  await page.addInitScript(() => Object.defineProperty(navigator, "hardwareConcurrency", { value: 3 }));
+  const line = "contest chaos empire --sweep pool=0..6 --sweep opponent_pool=0..3 --trials 1000";
+  await visit(page, line);
+  await expect(page.locator("#finding")).toHaveText(findingOf(line));
+  expect((await download(page, "Download CSV")).toString()).toBe(warodds([...line.split(" "), "--format", "csv"]));
+});
