@@ -20,9 +20,9 @@ async function openPicture(name: string, content: string): Promise<void> {
     words: [name],
     files: { [name]: content },
   });
-  const start = { page: "odds", isCompared: false, battles: 0 } as const;
   if (!single) return runFile("manifest.json", encodeText(manifest));
   const command = withoutFlags(parse(single.line, forms.value), RULE_FLAGS);
+  const start = { page: command.name === "roll battle" ? "battle" : "odds", isCompared: false, battles: 0 } as const;
   const files = { ...place.value.files, ...single.files };
   if (single.houseRules === "") return go({ ...start, command, files });
   const withRules = { ...files, [RULES_FILE]: encodeText(single.houseRules) };
