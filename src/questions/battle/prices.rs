@@ -177,7 +177,9 @@ fn tell(
     }
     answer.show(panel.ranked());
     let mut panel = Panel::new(Mark::Bars, "What being the attacker is worth to each army, in VP", "army", ["VP"]);
-    by_army.iter().for_each(|(army, measured)| panel.add(labels::value("race", army), [measured.prices[Priced::AttackerRole as usize]]));
+    by_army.iter().for_each(|(army, measured)| {
+        panel.add(labels::value("race", army), [measured.prices[Priced::AttackerRole as usize]])
+    });
     if by_army.len() > 1 {
         answer.show(panel.ranked());
     }
