@@ -8,7 +8,8 @@ use super::Played;
 use super::{Counts, Dice, Log, Metric, Odds, Process, Step, Stream, Workload, exact};
 
 /// Trials that share a random stream. A constant, so that the thread count cannot change a result.
-const BLOCK: u64 = 1 << 24;
+/// Each block walks all the states of its rule once, so a large one spreads that cost over more trials.
+const BLOCK: u64 = 1 << 25;
 
 /// How much of a run is done, for a progress bar on another thread to read.
 #[derive(Debug, Default)]
